@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.18)
+project(colinea LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+# Link-time optimisation could move code of one instruction set into another's path.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# Without fused multiply-adds, every instruction set rounds alike.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
+include_directories(cpp)
+
+file(GLOB host_sources CONFIGURE_DEPENDS cpp/support/*.cpp cpp/drivers/*.cpp cpp/bindings/*.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS cpp/kernels/*.cpp)
+pybind11_add_module(_core ${host_sources} cpp/simd/dispatch.cpp)
+target_link_libraries(_core PRIVATE Threads::Threads)
+
+# Compiles every kernel once more, into the namespace colinea::<name>.
+function(add_kernels name)
+  add_library(kernels_${name} OBJECT ${kernel_sources})
+  target_compile_definitions(kernels_${name} PRIVATE COLINEA_TARGET=${name})
+  target_compile_options(kernels_${name} PRIVATE ${ARGN})
+  target_link_libraries(_core PRIVATE kernels_${name})
+endfunction()
+
+add_kernels(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_kernels(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  add_kernels(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt)
+endif()
+
+install(TARGETS _core DESTINATION colinea)

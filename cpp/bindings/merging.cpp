@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cmath>
+
+#include "bindings/common.hpp"
+#include "kernels/chain.hpp"
+#include "kernels/profile.hpp"
+
+namespace colinea {
+namespace {
+
+py::tuple merge_by_best_chain(const Runtime& runtime, const Array<Cell>& cells, size_t rows,
+                              size_t columns) {
+  check_cells(cells, rows, columns);
+  Cells chain;
+  float score = 0;
+  without_gil([&] {
+    parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
+      score = best_chain[runtime.target](cells.data(), cells.size(), columns, &chain, worker);
+    });
+  });
+  return py::make_tuple(score, to_tuple(merge_by_chain(chain, rows, columns)));
+}
+
+// Features, occupancy, opening costs and extension costs.
+using ProfileArrays = std::array<Array<float>, 4>;
+
+// Anything larger could reach the kernel's mark for an impossible cell.
+bool is_moderate(float value) { return std::fabs(value) < 1e6f; }
+
+Profile checked_profile(const ProfileArrays& arrays) {
+  const auto& [features, occupancy, open, extend] = arrays;
+  require(features.ndim() == 2 && occupancy.size() == features.shape(0) &&
+              open.size() == occupancy.size() + 1 && extend.size() == open.size(),
+          "a profile needs features and occupancy per column, and gap costs per junction");
+  for (const Array<float>& array : arrays) {
+    const bool may_be_negative = &array == &arrays[0];
+    require(std::all_of(array.data(), array.data() + array.size(),
+                        [&](float v) { return is_moderate(v) && (may_be_negative || v >= 0); }),
+            "a profile's values must be under a million, and only its features negative");
+  }
+  return {features.data(), occupancy.data(), open.data(), extend.data(), size_t(occupancy.size())};
+}
+
+py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
+                         const ProfileArrays& second, const Array<Cell>& bonus) {
+  const Profile x = checked_profile(first), y = checked_profile(second);
+  const size_t depth = first[0].shape(1);
+  require(size_t(second[0].shape(1)) == depth, "both profiles need the same number of features");
+  check_cells(bonus, x.length, y.length);
+  require(std::all_of(bonus.data(), bonus.data() + bonus.size(),
+                      [](const Cell& cell) { return is_moderate(cell.value); }),
+          "a bonus must be under a million");
+  ProfileAlignment result;
+  without_gil([&] {
+    parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
+      result = align_profiles[runtime.target](x, y, depth, bonus.data(), bonus.size(), worker);
+    });
+  });
+  return py::make_tuple(result.score, to_tuple(merge_by_path(result.path)));
+}
+
+}  // namespace
+
+void bind_merging(py::module_& module) {
+  module.def("merge_by_best_chain", &merge_by_best_chain, py::arg("runtime"), exact("cells"),
+             py::arg("rows"), py::arg("columns"));
+  module.def("merge_profiles", &merge_profiles, py::arg("runtime"), exact("first"), exact("second"),
+             exact("bonus"));
+}
+
+}  // namespace colinea

@@ -1,0 +1,104 @@
+#include <algorithm>
+
+#include "bindings/common.hpp"
+#include "drivers/all_pairs.hpp"
+#include "drivers/pair_alignment.hpp"
+
+namespace colinea {
+namespace {
+
+constexpr size_t kMostLetters = 255;
+// Keeps 64-bit scores in range for any sequence that fits in memory.
+constexpr int64_t kLargestScore = int64_t{1} << 31;
+
+class OwnedScoring {
+ public:
+  OwnedScoring(const Array<int64_t>& matrix, int64_t open, int64_t extend)
+      : matrix_(matrix.data(), matrix.data() + matrix.size()) {
+    require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "the matrix must be square");
+    const size_t letters = matrix.shape(0);
+    require(letters > 0 && letters <= kMostLetters, "the matrix must have 1 to 255 letters");
+    require(open >= extend && extend >= 0, "gap costs must satisfy open >= extend >= 0");
+    const auto [lowest, highest] = std::minmax_element(matrix_.begin(), matrix_.end());
+    require(*lowest > -kLargestScore && std::max(*highest, open) < kLargestScore,
+            "a score is too large");
+    view = {matrix_.data(), letters, open, extend, *lowest, *highest};
+  }
+  OwnedScoring(const OwnedScoring&) = delete;
+
+  Scoring view;
+
+ private:
+  std::vector<int64_t> matrix_;
+};
+
+py::tuple align_two(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
+                    const py::bytes& x, const py::bytes& y, size_t most_cells) {
+  const auto checked = [&](std::string_view bytes) {
+    const Sequence sequence{reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()};
+    check_codes(sequence.codes, sequence.length, scoring.view.letters);
+    return sequence;
+  };
+  const PairProblem problem{checked(x), checked(y), mode};
+  const Traceback result =
+      without_gil([&] { return align_pair(runtime, scoring.view, problem, most_cells); });
+  const py::bytes path(reinterpret_cast<const char*>(result.path.data()), result.path.size());
+  return py::make_tuple(result.optimum.score, result.x_start, result.optimum.x_end, result.y_start,
+                        result.optimum.y_end, path);
+}
+
+py::bytes spread(std::string_view residues, std::string_view path, bool is_x) {
+  const char gap = is_x ? kOnlyY : kOnlyX;
+  require(path.size() - std::count(path.begin(), path.end(), gap) == residues.size(),
+          "the path does not fit the residues");
+  std::string row(path.size(), '-');
+  const char* next = residues.data();
+  for (size_t k = 0; k < path.size(); ++k) {
+    if (path[k] != gap) row[k] = *next++;
+  }
+  return row;
+}
+
+template <class Fill>
+Array<double> square_table(size_t size, Fill fill) {
+  Array<double> table({size, size});
+  double* values = table.mutable_data();
+  without_gil([&] { fill(values); });
+  return table;
+}
+
+Array<double> score_table(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
+                          const Array<uint8_t>& codes, const Array<int64_t>& starts) {
+  const auto sequences = checked_sequences(codes, starts, scoring.view.letters);
+  return square_table(sequences.size(), [&](double* table) {
+    all_scores(runtime, scoring.view, mode, sequences, table);
+  });
+}
+
+Array<double> lcs_table(const Runtime& runtime, size_t letters, const Array<uint8_t>& codes,
+                        const Array<int64_t>& starts) {
+  require(letters <= kMostLetters, "too many letters");
+  const auto sequences = checked_sequences(codes, starts, letters);
+  return square_table(sequences.size(),
+                      [&](double* table) { all_lcs_lengths(runtime, letters, sequences, table); });
+}
+
+}  // namespace
+
+void bind_pairwise(py::module_& module) {
+  py::enum_<Mode>(module, "Mode")
+      .value("GLOBAL", Mode::kGlobal)
+      .value("SEMI_GLOBAL", Mode::kSemiGlobal)
+      .value("LOCAL", Mode::kLocal);
+  py::class_<OwnedScoring>(module, "Scoring")
+      .def(py::init<const Array<int64_t>&, int64_t, int64_t>(), exact("matrix"), py::arg("open"),
+           py::arg("extend"));
+  module.def("align_pair", &align_two);
+  module.def("spread", &spread);
+  module.def("all_scores", &score_table, py::arg("runtime"), py::arg("scoring"), py::arg("mode"),
+             exact("codes"), exact("starts"));
+  module.def("all_lcs_lengths", &lcs_table, py::arg("runtime"), py::arg("letters"), exact("codes"),
+             exact("starts"));
+}
+
+}  // namespace colinea

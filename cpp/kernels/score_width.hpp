@@ -1,0 +1,28 @@
+// Chooses an integer type for pairwise DP before it starts, so that nothing can overflow.
+//
+// Both pairwise kernels add extend * (i + j) to the score of cell (i, j). A match then gains
+// 2 extend, and a gap of any length costs open - extend once.
+#pragma once
+
+#include "kernels/pairwise.hpp"
+#include "simd/vector.hpp"
+
+namespace colinea::COLINEA_TARGET {
+
+// Below every score, and still in range after a gap cost is taken from it.
+template <class T>
+constexpr T kImpossible = -(T{1} << (8 * sizeof(T) - 2));
+
+// Calls run(T{}) with a type T that holds every score of `rows` residues against `columns`.
+template <class Run>
+COLINEA_INLINE auto with_score_type(const Scoring& scoring, size_t rows, size_t columns, Run run) {
+  constexpr size_t kPadding = 32;
+  const double matched = max<double>(scoring.highest, 0) * (min(rows, columns) + 1);
+  const double highest = matched + double(scoring.extend) * (rows + columns + kPadding);
+  const double lowest = 4.0 * scoring.open - min<double>(scoring.lowest, 0);
+  if (highest < INT16_MAX && lowest < -kImpossible<int16_t>) return run(int16_t{});
+  if (highest < INT32_MAX && lowest < -kImpossible<int32_t>) return run(int32_t{});
+  return run(int64_t{});
+}
+
+}  // namespace colinea::COLINEA_TARGET

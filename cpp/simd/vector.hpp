@@ -1,0 +1,143 @@
+// The vector layer: the compiler's vector extensions at the width of the target being compiled.
+// Only files in kernels/ include it.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "support/buffer.hpp"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+namespace colinea::COLINEA_TARGET {
+
+#if defined(__AVX512F__)
+constexpr size_t kVectorBytes = 64;
+#elif defined(__AVX2__)
+constexpr size_t kVectorBytes = 32;
+#else
+constexpr size_t kVectorBytes = 16;
+#endif
+
+template <class T>
+struct VectorOf {
+  typedef T Type __attribute__((vector_size(kVectorBytes)));
+};
+// No CPU has vectors of long double, so a scalar stands in as a vector of one lane.
+template <>
+struct VectorOf<long double> {
+  using Type = long double;
+};
+
+template <class T>
+using Vector = typename VectorOf<T>::Type;
+template <class T>
+constexpr size_t kLanes = sizeof(Vector<T>) / sizeof(T);
+
+COLINEA_INLINE constexpr size_t divide_up(size_t count, size_t unit) {
+  return (count + unit - 1) / unit;
+}
+
+template <class T>
+COLINEA_INLINE Vector<T> broadcast(T value) {
+  return value - Vector<T>{};  // x - 0 is x for every float, so it compiles to nothing
+}
+
+// Neither needs an aligned address.
+template <class T>
+COLINEA_INLINE Vector<T> load(const T* source) {
+  Vector<T> vector;
+  __builtin_memcpy(&vector, source, sizeof vector);
+  return vector;
+}
+template <class T>
+COLINEA_INLINE void store(T* destination, Vector<T> vector) {
+  __builtin_memcpy(destination, &vector, sizeof vector);
+}
+
+// These serve scalars too.
+template <class V>
+COLINEA_INLINE V max(V a, V b) {
+  return a > b ? a : b;
+}
+template <class V>
+COLINEA_INLINE V min(V a, V b) {
+  return a < b ? a : b;
+}
+
+// Lane k of the result is lane kIndex[k] of `low` and `high` laid end to end.
+template <size_t... kIndex, class V>
+COLINEA_INLINE V shuffle(V low, V high) {
+#if defined(__clang__)
+  return __builtin_shufflevector(low, high, kIndex...);
+#else
+  return __builtin_shuffle(low, high, decltype(low < high){kIndex...});
+#endif
+}
+
+template <size_t kStart, size_t kStep, class V, size_t... kLane>
+COLINEA_INLINE V select_lanes(V low, V high, std::index_sequence<kLane...>) {
+  return shuffle<(kStart + kStep * kLane)...>(low, high);
+}
+
+// The vector that starts at lane kStart of `low` and runs on into `high`.
+template <class T, size_t kStart>
+COLINEA_INLINE Vector<T> window(Vector<T> low, Vector<T> high) {
+  if constexpr (kStart == 0) {
+    return low;
+  } else if constexpr (kStart == kLanes<T>) {
+    return high;
+  } else {
+    return select_lanes<kStart, 1>(low, high, std::make_index_sequence<kLanes<T>>());
+  }
+}
+
+// Moves each lane up by kCount; the top lanes of `fill` come in at the bottom.
+template <class T, size_t kCount = 1>
+COLINEA_INLINE Vector<T> shift_up(Vector<T> vector, Vector<T> fill) {
+  return window<T, kLanes<T> - kCount>(fill, vector);
+}
+
+template <class T>
+COLINEA_INLINE Vector<T> broadcast_last(Vector<T> vector) {
+  return select_lanes<kLanes<T> - 1, 0>(vector, vector, std::make_index_sequence<kLanes<T>>());
+}
+
+// Lane k becomes the largest of lanes 0 to k. `lowest` must exceed none of them.
+template <class T, size_t kCount = 1>
+COLINEA_INLINE Vector<T> prefix_max(Vector<T> vector, Vector<T> lowest) {
+  if constexpr (kCount == kLanes<T>) {
+    return vector;
+  } else {
+    return prefix_max<T, 2 * kCount>(max(vector, shift_up<T, kCount>(vector, lowest)), lowest);
+  }
+}
+
+// Bit k is set when a[k] > b[k].
+template <class T>
+COLINEA_INLINE unsigned greater_bits(Vector<T> a, Vector<T> b) {
+  if constexpr (kLanes<T> == 1) {
+    return a > b;
+#if defined(__AVX512F__)
+  } else if constexpr (std::is_same_v<T, float>) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
+#elif defined(__AVX2__)
+  } else if constexpr (std::is_same_v<T, float>) {
+    return _mm256_movemask_ps(__m256(a > b));
+  } else if constexpr (std::is_same_v<T, double>) {
+    return _mm256_movemask_pd(__m256d(a > b));
+#elif defined(__SSE2__)
+  } else if constexpr (std::is_same_v<T, float>) {
+    return _mm_movemask_ps(__m128(a > b));
+#endif
+  } else {
+    const auto greater = a > b;
+    unsigned bits = 0;
+    for (size_t lane = 0; lane < kLanes<T>; ++lane) bits |= unsigned(greater[lane] & 1) << lane;
+    return bits;
+  }
+}
+
+}  // namespace colinea::COLINEA_TARGET

@@ -1,0 +1,27 @@
+#include "support/buffer.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+namespace colinea {
+
+// Aligned by hand, since aligned_alloc fragments glibc's heap and is several times slower than
+// malloc. The byte before the block holds its distance from what malloc returned.
+void* reallocate(void* old, size_t kept, size_t bytes) {
+  auto* raw = static_cast<unsigned char*>(std::malloc(bytes + kCacheLine));
+  if (!raw) throw std::bad_alloc();
+  const size_t distance = kCacheLine - reinterpret_cast<uintptr_t>(raw) % kCacheLine;
+  unsigned char* block = raw + distance;
+  block[-1] = static_cast<unsigned char>(distance);
+  if (kept) std::memcpy(block, old, kept);
+  release(old);
+  return block;
+}
+
+void release(void* memory) noexcept {
+  auto* block = static_cast<unsigned char*>(memory);
+  if (block) std::free(block - block[-1]);
+}
+
+}  // namespace colinea

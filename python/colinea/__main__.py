@@ -1,0 +1,3 @@
+from colinea.cli import run
+
+run()

@@ -1,0 +1,94 @@
+"""The compiled kernels. The headers in cpp/ define each computation."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Floats: TypeAlias = NDArray[np.float32]
+_Cells: TypeAlias = NDArray[np.void]
+# The new number of each column of either side, and the new width.
+_Merge: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32], int]
+
+# Fields: row, column, value.
+CELL: np.dtype[np.void]
+
+def supported_targets() -> list[str]: ...
+
+class Runtime:
+    def __init__(
+        self, threads: int, target: str, on_progress: Callable[[int, int], None] | None
+    ) -> None: ...
+
+class Mode:
+    GLOBAL: ClassVar[Mode]
+    SEMI_GLOBAL: ClassVar[Mode]
+    LOCAL: ClassVar[Mode]
+
+class Scoring:
+    def __init__(self, matrix: NDArray[np.int64], open: int, extend: int) -> None: ...
+
+def align_pair(
+    runtime: Runtime, scoring: Scoring, mode: Mode, x: bytes, y: bytes, most_cells: int, /
+) -> tuple[int, int, int, int, int, bytes]: ...
+def spread(residues: bytes, path: bytes, is_x: bool, /) -> bytes: ...
+def all_scores(
+    runtime: Runtime,
+    scoring: Scoring,
+    mode: Mode,
+    codes: NDArray[np.uint8],
+    starts: NDArray[np.int64],
+) -> NDArray[np.float64]: ...
+def all_lcs_lengths(
+    runtime: Runtime, letters: int, codes: NDArray[np.uint8], starts: NDArray[np.int64]
+) -> NDArray[np.float64]: ...
+
+class Posteriors:
+    @property
+    def pairs(self) -> NDArray[np.int64]: ...
+    @property
+    def cell_count(self) -> int: ...
+    def cells(self, pair: int, /) -> _Cells: ...
+
+def forward_backward(
+    runtime: Runtime,
+    codes: NDArray[np.uint8],
+    starts: NDArray[np.int64],
+    pairs: NDArray[np.int64],
+    odds: _Floats,
+    weights: _Floats,
+    extend: tuple[float, float],
+    local: bool,
+    threshold: float,
+) -> tuple[Posteriors, NDArray[np.float64]]: ...
+def root_mean_square(
+    runtime: Runtime, first: Posteriors, second: Posteriors, threshold: float, /
+) -> Posteriors: ...
+def expected_matches(runtime: Runtime, posteriors: Posteriors, /) -> NDArray[np.float64]: ...
+
+class Links:
+    @property
+    def width(self) -> int: ...
+    @property
+    def count(self) -> int: ...
+
+def sequence_links(posteriors: Posteriors, sequence: int, self_only: bool, /) -> Links: ...
+def combine_links(
+    runtime: Runtime,
+    parts: Sequence[tuple[Links, NDArray[np.int32], float]],
+    width: int,
+    threshold: float,
+) -> Links: ...
+def column_support(
+    runtime: Runtime, first: Links, second: Links, witness_weights: _Floats
+) -> _Cells: ...
+def relax(
+    runtime: Runtime, posteriors: Posteriors, witness_weights: _Floats, threshold: float
+) -> Posteriors: ...
+def merge_by_best_chain(
+    runtime: Runtime, cells: _Cells, rows: int, columns: int
+) -> tuple[float, _Merge]: ...
+def merge_profiles(
+    runtime: Runtime, first: Sequence[_Floats], second: Sequence[_Floats], bonus: _Cells
+) -> tuple[float, _Merge]: ...

@@ -1,0 +1,62 @@
+"""The `colinea` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from colinea import __version__
+from colinea.data.errors import ColineaError, OptionError, describe_failure
+
+# Each is a module here, with add_arguments(parser) and run(arguments) -> exit status.
+COMMANDS = {
+    "align": "align one family",
+    "batch": "align many families, one per file",
+    "score": "compare an alignment with a reference",
+}
+
+FAILED, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="colinea", description="Multiple alignment of protein, DNA and RNA sequences."
+    )
+    parser.add_argument("--version", action="version", version=f"colinea {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        # Start-up pays only for the command that runs.
+        if list(argv[:1]) == [name]:
+            module = import_module(f"colinea.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    status: int = arguments.run(arguments)
+    sys.stdout.flush()
+    return status
+
+
+def main(argv: Sequence[str]) -> int:
+    try:
+        return _dispatch(argv)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except (ColineaError, OSError, MemoryError) as error:
+        print(f"colinea: error: {describe_failure(error)}", file=sys.stderr)
+        return BAD_USAGE if isinstance(error, OptionError) else FAILED
+
+
+def run() -> NoReturn:
+    """The entry point of a process of its own."""
+    # Nothing here uses BLAS, and starting its threads is a third of NumPy's import.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    status = main(sys.argv[1:])
+    if status:
+        # What standard output could not take must not fail again as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,70 @@
+"""The codes that kernels see in place of letters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from colinea.data.arrays import Doubles
+
+
+@dataclass(frozen=True, eq=False)
+class Alphabet:
+    """Definite letters get the first codes, then ambiguous ones. The last means "any"."""
+
+    definite: str
+    ambiguous: Mapping[str, str] = field(repr=False)
+    synonyms: Mapping[str, str] = field(repr=False)
+
+    @property
+    def letters(self) -> str:
+        return self.definite + "".join(self.ambiguous)
+
+    @cached_property
+    def meanings(self) -> Doubles:
+        """For each code, an even share of each definite letter that it may stand for."""
+        options = [*self.definite, *self.ambiguous.values()]
+        return np.array(
+            [[(one in any_of) / len(any_of) for one in self.definite] for any_of in options]
+        )
+
+    @cached_property
+    def _table(self) -> bytes:
+        codes = {letter: code for code, letter in enumerate(self.letters)}
+        codes |= {synonym: codes[letter] for synonym, letter in self.synonyms.items()}
+        unknown = len(self.letters) - 1
+        return bytes(
+            codes.get(letter, unknown) for letter in bytes(range(256)).upper().decode("latin-1")
+        )
+
+    def encode(self, residues: bytes) -> bytes:
+        """One code per residue, whatever its case."""
+        return residues.translate(self._table)
+
+
+_AMINO_ACIDS = "ARNDCQEGHILKMFPSTWYV"
+
+PROTEIN = Alphabet(
+    _AMINO_ACIDS,
+    ambiguous={"B": "DN", "Z": "EQ", "J": "IL", "X": _AMINO_ACIDS},
+    synonyms={"U": "C", "O": "K"},
+)
+
+NUCLEOTIDE = Alphabet(
+    "ACGT",
+    ambiguous={
+        "R": "AG",
+        "Y": "CT",
+        "S": "CG",
+        "W": "AT",
+        "K": "GT",
+        "M": "AC",
+        "B": "CGT",
+        "D": "AGT",
+        "H": "ACT",
+        "V": "ACG",
+        "N": "ACGT",
+    },
+    synonyms={"U": "T"},
+)

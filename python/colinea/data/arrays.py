@@ -1,0 +1,30 @@
+"""Names for the array types in use, and flat arrays cut into one stretch per sequence."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes: TypeAlias = NDArray[np.uint8]
+Columns: TypeAlias = NDArray[np.int32]
+Indices: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float32]
+Doubles: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+# A sparse matrix in order of row, with the fields row, column and value.
+Cells: TypeAlias = NDArray[np.void]
+
+
+def starts_of(lengths: Sequence[int] | Indices) -> Indices:
+    """Where each stretch starts when they are laid end to end, and then the total."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def positions_of(starts: Indices, chosen: Indices) -> Indices:
+    """The positions of the chosen stretches' elements, one stretch after another."""
+    lengths = starts[chosen + 1] - starts[chosen]
+    new_starts = starts_of(lengths)
+    return np.arange(new_starts[-1]) + np.repeat(starts[chosen] - new_starts[:-1], lengths)

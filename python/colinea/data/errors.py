@@ -1,0 +1,30 @@
+"""What Colinea raises for a cause that the user can fix. Anything else is a bug."""
+
+
+class ColineaError(ValueError):
+    """The base of Colinea's errors. Its message is one line."""
+
+
+class InputError(ColineaError):
+    """The sequences, or another input, cannot be used."""
+
+
+class OptionError(ColineaError):
+    """An option has a value that makes no sense."""
+
+
+class TooLargeError(ColineaError):
+    """The work is past a stated limit, or would not fit in memory."""
+
+
+class ColineaWarning(UserWarning):
+    """The input was aligned, but may not be what the user meant."""
+
+
+def describe_failure(error: Exception) -> str:
+    """The one line that tells a user what went wrong."""
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

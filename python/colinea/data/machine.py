@@ -1,0 +1,57 @@
+"""The cores and memory that this process may use, within a container's or a scheduler's limits."""
+
+import math
+import os
+import resource
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from colinea.data.errors import TooLargeError
+
+_CGROUPS = Path("/sys/fs/cgroup")
+_ALWAYS_FITS = 30e6  # bytes; less than Python and NumPy themselves
+
+
+@cache
+def _cgroup_settings(name: str) -> list[list[int]]:
+    """The numbers in this file of the process's control group, and of each group above it."""
+    found = []
+    with suppress(OSError):
+        for line in Path("/proc/self/cgroup").read_text().splitlines():
+            _, controllers, path = line.split(":", 2)
+            group = Path(path.lstrip("/"))
+            for folder in (group, *group.parents):
+                # A group without the file, or with "max" in it, sets no limit.
+                with suppress(OSError, ValueError):
+                    words = (_CGROUPS / controllers / folder / name).read_text().split()
+                    found.append([int(word) for word in words])
+    return found
+
+
+def usable_cores() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    quotas = [math.ceil(quota / period) for quota, period in _cgroup_settings("cpu.max")]
+    return min([allowed or 1, *quotas])
+
+
+def usable_memory() -> int:
+    """In bytes."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for name in ("memory.max", "memory.limit_in_bytes"):
+        limits += [limit for (limit,) in _cgroup_settings(name)]
+    limits += [resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    return min(limit for limit in limits if limit != resource.RLIM_INFINITY)
+
+
+def _describe_bytes(count: float) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.0f} MB"
+
+
+def require_memory(needed: float, work: str, remedy: str = "") -> None:
+    """Refuses work that cannot fit. `work` opens the message, and `remedy` ends it."""
+    if needed > _ALWAYS_FITS and needed > (usable := usable_memory()):
+        raise TooLargeError(
+            f"{work} needs about {_describe_bytes(needed)} of memory, but only "
+            f"{_describe_bytes(usable)} can be used{remedy and '; '}{remedy}"
+        )

@@ -1,0 +1,56 @@
+"""What the work may use. None of it changes a result."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import TypeAlias
+
+from colinea import _core
+from colinea.data.errors import OptionError
+from colinea.data.machine import usable_cores
+
+# Called with the name of a stage, the steps done, and the steps that it has.
+Progress: TypeAlias = Callable[[str, int, int], None]
+
+SIMD_TARGETS = tuple(_core.supported_targets())
+_MOST_THREADS = 4096
+
+
+def default_simd() -> str:
+    """The instruction set that COLINEA_SIMD names, or else the best that this CPU has."""
+    return os.environ.get("COLINEA_SIMD") or SIMD_TARGETS[-1]
+
+
+@dataclass(frozen=True)
+class Runtime:
+    threads: int = 1
+    progress: Progress | None = None
+    simd: str = field(default_factory=default_simd)
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.threads <= _MOST_THREADS:
+            raise OptionError(f"threads must be from 1 to {_MOST_THREADS}, not {self.threads}")
+        if self.simd not in SIMD_TARGETS:
+            raise OptionError(
+                f"COLINEA_SIMD is {self.simd!r}, but this CPU has only {', '.join(SIMD_TARGETS)}"
+            )
+
+    @classmethod
+    def using(cls, threads: int | None, progress: Progress | None = None) -> "Runtime":
+        """With no thread count, all the cores that the process may use."""
+        return cls(usable_cores() if threads is None else threads, progress)
+
+    @cached_property
+    def native(self) -> _core.Runtime:
+        return _core.Runtime(self.threads, self.simd, None)
+
+    def native_for(self, stage: str) -> _core.Runtime:
+        """For a long call into the kernels, which then reports its own progress."""
+        if self.progress is None:
+            return self.native
+        return _core.Runtime(self.threads, self.simd, partial(self.progress, stage))
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if self.progress is not None:
+            self.progress(stage, done, total)

@@ -1,0 +1,1 @@
+"""Sequences and alignments, in and out."""

@@ -1,0 +1,1 @@
+"""The aligners. Each file composes stages into one method."""

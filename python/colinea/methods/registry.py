@@ -1,0 +1,41 @@
+"""The names of the methods."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+from colinea.data.errors import OptionError
+from colinea.methods.base import Method
+
+
+def _on_demand(module: str, name: str, **settings: object) -> Callable[[], Method]:
+    """Start-up pays only for the method that runs."""
+
+    def make() -> Method:
+        method: Method = getattr(import_module(f"colinea.methods.{module}"), name)(**settings)
+        return method
+
+    return make
+
+
+METHODS: Mapping[str, Callable[[], Method]] = {
+    "auto": _on_demand("accurate", "Accurate"),
+    "accurate": _on_demand("accurate", "Accurate"),
+}
+
+
+def resolve_method(method: str | Method, settings: Mapping[str, Any]) -> Method:
+    """The named or given method, with these settings changed."""
+    if not isinstance(method, Method):
+        if method not in METHODS:
+            by_lower_case = {name.lower(): name for name in METHODS}
+            close = get_close_matches(str(method).lower(), by_lower_case, n=1) or ["auto"]
+            raise OptionError(f"unknown method {method!r}; try {by_lower_case[close[0]]!r}")
+        method = METHODS[method]()
+    known = [field.name for field in dataclasses.fields(method)]
+    for name in settings:
+        if name not in known:
+            raise OptionError(f"the method has no setting {name!r}; it has {', '.join(known)}")
+    return dataclasses.replace(method, **settings) if settings else method

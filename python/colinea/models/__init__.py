@@ -1,0 +1,1 @@
+"""How pairs of residues are scored: substitution matrices, and models for posteriors."""

@@ -1,0 +1,1 @@
+"""The steps from which methods are composed."""

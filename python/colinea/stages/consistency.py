@@ -1,0 +1,92 @@
+"""Aligning profiles by the posteriors of their residues, with every sequence as a witness.
+
+cpp/kernels/links.hpp defines links. A merged profile's links are the sum of its parts', so one
+round of consistency costs no more than the merges themselves: quadratic in the sequences, not cubic.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from colinea import _core
+from colinea.data.arrays import Cells, Doubles, Floats, Indices
+from colinea.data.family import Family
+from colinea.data.layout import ColumnMerge, Layout
+from colinea.data.runtime import Runtime
+from colinea.stages.posteriors import THRESHOLD, Posteriors
+
+
+class LinkedProfile(NamedTuple):
+    links: _core.Links  # the weighted mean over its sequences
+    weight: float  # the sum of its sequences' weights
+
+
+def _per_residue(family: Family, weights: Doubles) -> Floats:
+    return np.repeat(weights.astype(np.float32), family.lengths)
+
+
+def relax(family: Family, posteriors: Posteriors, weights: Doubles, runtime: Runtime) -> Posteriors:
+    """One explicit round of weighted consistency (MSAProbs), in cubic time. Weights sum to 1."""
+    native = runtime.native_for("consistency")
+    return _core.relax(native, posteriors, _per_residue(family, weights), THRESHOLD)
+
+
+def best_merge(
+    support: Cells, first_width: int, second_width: int, runtime: Runtime
+) -> ColumnMerge:
+    """Maximum expected accuracy: the alignment with the largest summed support, and no gap cost."""
+    _, merge = _core.merge_by_best_chain(runtime.native, support, first_width, second_width)
+    return ColumnMerge(*merge)
+
+
+class ConsistencyAligner:
+    """A profile aligner. Merging drops links weaker than `threshold`."""
+
+    def __init__(
+        self,
+        family: Family,
+        posteriors: Posteriors,
+        weights: Doubles,
+        runtime: Runtime,
+        threshold: float = THRESHOLD,
+    ) -> None:
+        self._posteriors = posteriors
+        self._weights: list[float] = weights.tolist()
+        self._witness_weights = _per_residue(family, weights)
+        self._runtime = runtime
+        self._threshold = threshold
+
+    def leaf(self, sequence: int) -> LinkedProfile:
+        links = _core.sequence_links(self._posteriors, sequence, False)
+        return LinkedProfile(links, self._weights[sequence])
+
+    def support(self, first: LinkedProfile, second: LinkedProfile) -> Cells:
+        """For each two columns, the mean probability that their residues are homologous."""
+        native = self._runtime.native
+        return _core.column_support(native, first.links, second.links, self._witness_weights)
+
+    def align(self, first: LinkedProfile, second: LinkedProfile) -> ColumnMerge:
+        # The second is the one transposed, so it should have the fewer links.
+        if first.links.count < second.links.count:
+            flipped = self.align(second, first)
+            return ColumnMerge(flipped.second, flipped.first, flipped.width)
+        support = self.support(first, second)
+        return best_merge(support, first.links.width, second.links.width, self._runtime)
+
+    def join(
+        self, first: LinkedProfile, second: LinkedProfile, merge: ColumnMerge
+    ) -> LinkedProfile:
+        return self.combine(
+            [first, second], Layout.of_rows([merge.first, merge.second], merge.width)
+        )
+
+    def profile_of(self, sequences: Indices, layout: Layout) -> LinkedProfile:
+        return self.combine([self.leaf(sequence) for sequence in sequences.tolist()], layout)
+
+    def combine(self, profiles: Sequence[LinkedProfile], layout: Layout) -> LinkedProfile:
+        """Row k of the layout has the new numbers of profile k's columns."""
+        total = sum(profile.weight for profile in profiles)
+        parts = [(links, layout[k], weight / total) for k, (links, weight) in enumerate(profiles)]
+        links = _core.combine_links(self._runtime.native, parts, layout.width, self._threshold)
+        return LinkedProfile(links, total)

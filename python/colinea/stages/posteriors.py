@@ -1,0 +1,67 @@
+"""The probability that each two residues are homologous."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from colinea import _core
+from colinea.data.arrays import Indices
+from colinea.data.errors import TooLargeError
+from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+from colinea.models.automaton import PairModel
+
+Posteriors: TypeAlias = _core.Posteriors
+
+THRESHOLD = 0.01
+
+# Unrelated sequences reach this many cells per residue above the threshold; relatives have fewer.
+_CELLS_PER_RESIDUE = 12
+_BYTES_PER_DENSE_CELL = 4
+
+
+def posterior_memory(family: Family, threads: int, copies: float) -> float:
+    """Bytes for `copies` sets of all pairs' posteriors, and for the DP that makes them."""
+    lengths = np.sort(family.lengths).astype(np.float64)[::-1]
+    shorter_of_each_pair = float((lengths * np.arange(len(lengths))).sum())
+    sparse = shorter_of_each_pair * _CELLS_PER_RESIDUE * _core.CELL.itemsize
+    largest_pairs = lengths[0] * lengths[1 : threads + 1].sum()
+    return copies * sparse + _BYTES_PER_DENSE_CELL * float(largest_pairs)
+
+
+def all_pairs(count: int) -> Indices:
+    """Every (x, y) with x < y, grouped by y, which is the order that the kernel is fastest in."""
+    ys, xs = np.nonzero(np.tri(count, k=-1, dtype=np.bool_))
+    return np.stack([xs, ys], axis=1)
+
+
+def compute_posteriors(
+    family: Family,
+    model: PairModel,
+    runtime: Runtime,
+    pairs: Indices | None = None,
+    threshold: float = THRESHOLD,
+) -> Posteriors:
+    """A sparse matrix for each pair, or for all of them, without the cells below `threshold`."""
+    automaton = model.automaton(family)
+    posteriors, log_totals = _core.forward_backward(
+        runtime.native_for("posteriors"),
+        family.codes,
+        family.starts,
+        all_pairs(len(family)) if pairs is None else pairs,
+        automaton.odds,
+        automaton.weights,
+        automaton.extend,
+        automaton.local,
+        threshold,
+    )
+    if np.isnan(log_totals).any():
+        raise TooLargeError(
+            "two sequences share repeats too long for their posteriors to be computed"
+        )
+    return posteriors
+
+
+def blend(first: Posteriors, second: Posteriors, runtime: Runtime) -> Posteriors:
+    """The root mean square of two models' posteriors (MSAProbs)."""
+    return _core.root_mean_square(runtime.native, first, second, THRESHOLD)
