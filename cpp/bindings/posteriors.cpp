@@ -45,9 +45,10 @@ py::tuple run_forward_backward(const Runtime& runtime, const Array<uint8_t>& cod
 Posteriors blend(const Runtime& runtime, const Posteriors& first, const Posteriors& second,
                  float threshold) {
   const auto same = [](Pair a, Pair b) { return a.x == b.x && a.y == b.y; };
-  require(first.starts == second.starts && std::equal(first.pairs.begin(), first.pairs.end(),
-                                                      second.pairs.begin(), second.pairs.end(), same),
-          "both sets must cover the same pairs");
+  require(
+      first.starts == second.starts && std::equal(first.pairs.begin(), first.pairs.end(),
+                                                  second.pairs.begin(), second.pairs.end(), same),
+      "both sets must cover the same pairs");
   require(threshold >= 0, "the threshold must not be negative");
   return without_gil([&] { return root_mean_square(runtime, first, second, threshold); });
 }

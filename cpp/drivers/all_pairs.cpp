@@ -8,10 +8,12 @@
 namespace colinea {
 namespace {
 
-constexpr size_t kBlock = 32;      // ys per task: whole vectors on every target
 constexpr size_t kXsPerTask = 512;  // enough to pay for preparing the ys
 // Past this length a block outgrows the cache, and one pair at a time is faster.
 constexpr size_t kLongestInBlock = 4096;
+
+// One vector of 16-bit scores.
+size_t lanes(Target target) { return size_t{8} << target; }
 
 // Sorts by length, so that the lanes of a block finish together, and compares each block of ys with
 // the xs up to its end. compare(xs, x count, ys, y count, results, worker) is like a block kernel.
@@ -35,7 +37,7 @@ void fill_table(const Runtime& runtime, const std::vector<Sequence>& sequences, 
   };
   std::vector<Task> tasks;
   for (size_t end = count, block; end > 0; end -= block) {
-    block = sorted[end - 1].length > kLongestInBlock ? 1 : std::min(kBlock, end);
+    block = sorted[end - 1].length > kLongestInBlock ? 1 : std::min(lanes(runtime.target), end);
     for (size_t first = 0; first < end; first += kXsPerTask) {
       tasks.push_back({first, std::min(kXsPerTask, end - first), end - block, block});
     }
@@ -58,10 +60,10 @@ void fill_table(const Runtime& runtime, const std::vector<Sequence>& sequences, 
 }
 
 // Whether the ys fill too little of a block's lanes to beat one pair at a time.
-bool is_sparse_block(const Sequence* ys, size_t count) {
+bool is_sparse_block(Target target, const Sequence* ys, size_t count) {
   size_t residues = 0;
   for (size_t k = 0; k < count; ++k) residues += ys[k].length;
-  return residues <= 6 * ys[count - 1].length;
+  return 3 * residues <= lanes(target) * ys[count - 1].length;
 }
 
 }  // namespace
@@ -70,12 +72,13 @@ void all_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
                 const std::vector<Sequence>& sequences, double* table) {
   const auto compare = [&](const Sequence* xs, size_t x_count, const Sequence* ys, size_t y_count,
                            int64_t* scores, Worker& worker) {
-    if (!is_sparse_block(ys, y_count)) {
+    if (!is_sparse_block(runtime.target, ys, y_count)) {
       return score_block[runtime.target](scoring, mode, xs, x_count, ys, y_count, scores, worker);
     }
     for (size_t x = 0; x < x_count; ++x) {
-      for (size_t y = 0; y < y_count; ++y) {
-        *scores++ = score_pair[runtime.target](scoring, {xs[x], ys[y], mode}, nullptr, worker).score;
+      for (size_t y = 0; y < y_count; ++y, ++scores) {
+        if (xs + x > ys + y) continue;  // the table takes this pair the other way round
+        *scores = score_pair[runtime.target](scoring, {xs[x], ys[y], mode}, nullptr, worker).score;
       }
     }
   };

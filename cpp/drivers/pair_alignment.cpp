@@ -51,7 +51,8 @@ class LinearSpaceAligner {
   Traceback align() {
     const Piece whole = find_ends();
     std::vector<Piece> pieces{whole};
-    while (std::any_of(pieces.begin(), pieces.end(), [&](auto& piece) { return is_large(piece); })) {
+    while (
+        std::any_of(pieces.begin(), pieces.end(), [&](auto& piece) { return is_large(piece); })) {
       pieces = halve(pieces);
     }
     Path path = trace(pieces);
@@ -127,9 +128,11 @@ class LinearSpaceAligner {
       column = piece.y.first + j;
       in_gap = within > between;
     }
-    halves.push_back({{piece.x.first, row - in_gap}, {piece.y.first, column}, piece.gap_before, in_gap});
+    halves.push_back(
+        {{piece.x.first, row - in_gap}, {piece.y.first, column}, piece.gap_before, in_gap});
     if (in_gap) halves.push_back({{row - 1, row + 1}, {column, column}, true, true});
-    halves.push_back({{row + in_gap, piece.x.last}, {column, piece.y.last}, in_gap, piece.gap_after});
+    halves.push_back(
+        {{row + in_gap, piece.x.last}, {column, piece.y.last}, in_gap, piece.gap_after});
   }
 
   Path trace(const std::vector<Piece>& pieces) const {

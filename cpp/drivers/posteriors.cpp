@@ -29,8 +29,8 @@ void merge_squares(const Cells& first, const Cells& second, float threshold, flo
                    Cells& merged) {
   const Cell *a = first.begin(), *b = second.begin();
   while (a != first.end() || b != second.end()) {
-    const uint32_t row = std::min(a != first.end() ? a->row : UINT32_MAX,
-                                  b != second.end() ? b->row : UINT32_MAX);
+    const uint32_t row =
+        std::min(a != first.end() ? a->row : UINT32_MAX, b != second.end() ? b->row : UINT32_MAX);
     const Cell *a_start = a, *b_start = b;
     for (; a != first.end() && a->row == row; ++a) squares[a->column] = a->value * a->value;
     for (; b != second.end() && b->row == row; ++b) squares[b->column] += b->value * b->value;
@@ -74,7 +74,8 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const Automaton& 
   for (const Pair& pair : posteriors.pairs) {
     cells += double(posteriors.length(pair.x)) * posteriors.length(pair.y);
   }
-  const auto cuts = cut_into_runs(posteriors, runtime.threads > 1 ? cells / (32 * runtime.threads) : cells);
+  const auto cuts =
+      cut_into_runs(posteriors, runtime.threads > 1 ? cells / (32 * runtime.threads) : cells);
   std::vector<double> log_totals(posteriors.pairs.size());
   parallel_for(runtime, cuts.size() - 1, cells, [&](size_t run, Worker& worker) {
     const size_t first = cuts[run], count = cuts[run + 1] - first;

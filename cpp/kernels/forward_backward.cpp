@@ -11,8 +11,9 @@
 // stripe alone; what it inherits from earlier stripes is added when the next row reads `any`.
 //
 // Each forward row is scaled by a power of two, and the same backward row by the total over that.
-// Backward underflow then loses only negligible posteriors, while forward underflow that matters
-// makes the two totals disagree. Such a pair is run again in a number type of wider range.
+// A path that underflows in one sweep then overflows in the other, or makes the two totals
+// disagree, and the pair is run again in a number type of wider range. Only a path that trails by
+// 2^180 from one end and by 2^30 from the other can go unnoticed.
 #include "kernels/forward_backward.hpp"
 
 #include "kernels/stripes.hpp"
@@ -166,10 +167,13 @@ class Solver {
     leaving_ = {};
   }
 
-  // Multiplies all that passes from row to row by 2^exponent, first banking what has left.
-  void rescale(int exponent, Total& total, int old_scale) {
-    total.add(leaving_.sum(), old_scale);
+  void bank(Total& total, int scale) {
+    total.add(leaving_.sum(), scale);
     leaving_ = {};
+  }
+
+  // Multiplies all that passes from row to row by 2^exponent.
+  void rescale(int exponent) {
     const V factor = broadcast(power_of_two<T>(exponent));
     for (ColumnState& state : states_) {
       state.any *= factor;
@@ -184,7 +188,7 @@ class Solver {
     const T highest = power_of_two<T>(kHighest), lowest = power_of_two<T>(kLowest);
     Total total;
     int scale = -kUsual;  // true value = stored value * 2^scale
-    T one = power_of_two<T>(-scale);
+    T one = power_of_two<T>(-scale), ended = 0;
     start_sweep();
     for (size_t i = 0; i < x.length; ++i, matches += layout_.vectors) {
       scales_[i] = scale;
@@ -193,16 +197,21 @@ class Solver {
         matches[at] = match;
         peak.part[part] = max(peak.part[part], any);
       });
-      if (peak.exceeds(lowest) && !peak.exceeds(highest)) continue;
-      const T largest = peak.largest();
+      if (!peak.exceeds(highest) && (peak.exceeds(lowest) || ended > lowest)) continue;
+      // Paths that have ended count too. Were the scale to fall below them, the backward sweep
+      // would start out of range, and miss a path that this one had lost.
+      bank(total, scale);
+      if (total.mantissa != 0) ended = T(total.mantissa) * power_of_two<T>(total.exponent - scale);
+      const T largest = max(peak.largest(), ended);
       if (!__builtin_isfinite(largest)) return Total{};
       if (largest == 0) continue;
       const int change = min(kUsual - exponent_of(largest), kHighest);
-      rescale(change, total, scale);
+      rescale(change);
+      ended *= power_of_two<T>(change);
       scale -= change;
       one = power_of_two<T>(-scale);
     }
-    total.add(leaving_.sum(), scale);
+    bank(total, scale);
     return total;
   }
 
@@ -217,7 +226,8 @@ class Solver {
     start_sweep();
     for (size_t i = x.length; i-- > 0;) {
       if (const int change = scale - (total.exponent - scales_[i])) {
-        rescale(change, check, scale);
+        bank(check, scale);
+        rescale(change);
         scale -= change;
         one = power_of_two<T>(-scale);
       }
@@ -229,7 +239,7 @@ class Solver {
       });
       collect_row(i, T(1 / total.mantissa));
     }
-    check.add(leaving_.sum(), scale);
+    bank(check, scale);
     return check;
   }
 
@@ -338,7 +348,7 @@ class Solver {
   Cells found_;         // last row first
   const WeightedSequence& y_;
   PerStripe<T> inherited_[kGapClasses];  // `along` as it enters each stripe of the last row swept
-  PerStripe<T> leaving_;                 // weight of the paths that ended since the last rescale
+  PerStripe<T> leaving_;                 // weight of the paths that ended and are not yet banked
   bool spans_a_stripe_;
 };
 

@@ -19,7 +19,8 @@ struct LinkRows {
   const Link* links;
 };
 
-// Appends rows `first` to `last` - 1 of left * right to `product`, less cells not above `threshold`.
+// Appends rows `first` to `last` - 1 of left * right to `product`, less cells not above
+// `threshold`.
 COLINEA_KERNEL(void, multiply_links,
                (LinkRows left, size_t first, size_t last, LinkRows right, size_t columns,
                 float threshold, Cells& product, Worker& worker));

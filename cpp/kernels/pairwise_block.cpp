@@ -43,12 +43,13 @@ class BlockScorer {
     for (size_t column = 0; column < width_; column += kTile) peak = sweep_tile(x, column, peak);
     if constexpr (kMode == Mode::kSemiGlobal) {
       for (size_t j = 0; j <= width_; ++j) peak = max(peak, last_row_[j] - shift(x.length + j));
-      for (size_t i = 0; i < x.length; ++i) peak = max(peak, borders_[i].best - shift(i + 1 + width_));
+      for (size_t i = 0; i < x.length; ++i)
+        peak = max(peak, borders_[i].best - shift(i + 1 + width_));
     }
     for (size_t lane = 0; lane < count_; ++lane) {
       const size_t end = ys_[lane].length;
-      scores[lane] =
-          kMode == Mode::kGlobal ? int64_t(last_row_[end][lane]) - shift(x.length + end) : peak[lane];
+      scores[lane] = kMode == Mode::kGlobal ? int64_t(last_row_[end][lane]) - shift(x.length + end)
+                                            : peak[lane];
     }
   }
 

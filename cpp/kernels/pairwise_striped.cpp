@@ -43,7 +43,8 @@ class StripedAligner {
       fill_row<false>(i);
       if (problem_.mode == Mode::kSemiGlobal && i < x_.length) improve(optimum, i, y_.length);
     }
-    if (problem_.mode == Mode::kGlobal) return {score_at(x_.length, y_.length), x_.length, y_.length};
+    if (problem_.mode == Mode::kGlobal)
+      return {score_at(x_.length, y_.length), x_.length, y_.length};
     for (size_t j = 0; j <= y_.length; ++j) improve(optimum, x_.length, j);
     return optimum;
   }

@@ -67,7 +67,7 @@ class ProfileAligner {
 
   Path trace() const {
     size_t i = x_.length, j = y_.length;
-    const auto chose = [&](Choices::Bits Choices::*choice) {
+    const auto chose = [&](Choices::Bits Choices::* choice) {
       return choices_[i * vectors_ + j / kWidth].*choice >> j % kWidth & 1;
     };
     Path reversed;

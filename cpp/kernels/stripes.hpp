@@ -23,9 +23,9 @@ struct PerStripe {
     constexpr int kWhole = kCount / kLanes<T>, kRest = kCount % kLanes<T>;
     PerStripe result;
     for (int p = 0; p < int(kParts<T>); ++p) {
-      result.part[p] = kForward
-                           ? window<T, kLanes<T> - kRest>(or_zero(p - kWhole - 1), or_zero(p - kWhole))
-                           : window<T, kRest>(or_zero(p + kWhole), or_zero(p + kWhole + 1));
+      result.part[p] =
+          kForward ? window<T, kLanes<T> - kRest>(or_zero(p - kWhole - 1), or_zero(p - kWhole))
+                   : window<T, kRest>(or_zero(p + kWhole), or_zero(p + kWhole + 1));
     }
     return result;
   }

@@ -1,16 +1,15 @@
-"""The public functions. The package re-exports everything named in __all__."""
+"""The public functions. The package re-exports them."""
 
 import warnings
 from typing import Any
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles
-from colinea.data.errors import ColineaError, ColineaWarning, InputError, OptionError, TooLargeError
+from colinea.data.errors import ColineaWarning
 from colinea.data.machine import require_memory
 from colinea.data.residues import residues_in
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
-from colinea.evaluation.reference import Scores, score_against
 from colinea.io.fasta import write_fasta
 from colinea.io.sources import Source, cleaned, load_alignment, load_records
 from colinea.io.streams import PathLike, open_output
@@ -26,22 +25,6 @@ from colinea.stages.pairwise import (
     score_all_pairs,
 )
 
-__all__ = [
-    "Alignment",
-    "ColineaError",
-    "ColineaWarning",
-    "InputError",
-    "OptionError",
-    "PairwiseAlignment",
-    "TooLargeError",
-    "align",
-    "pairwise",
-    "pairwise_scores",
-    "read_alignment",
-    "score",
-    "write_alignment",
-]
-
 
 def align(
     sequences: Source,
@@ -52,7 +35,7 @@ def align(
     progress: Progress | None = None,
     **settings: Any,
 ) -> Alignment:
-    """Aligns a FASTA file, a mapping, or an iterable of sequences, (name, sequence) pairs or records.
+    """Aligns a FASTA file, a mapping, or a list of sequences, (name, sequence) pairs or records.
 
     `threads` defaults to the cores that the process may use, and never changes the result. `type`
     is detected unless given. `progress` is called with a stage's name, its steps done and its
@@ -125,14 +108,3 @@ def write_alignment(alignment: Alignment, path: PathLike) -> None:
     """Writes FASTA, compressed if the name ends in .gz, .bz2 or .xz. A failure harms no file."""
     with open_output(path) as stream:
         write_fasta(alignment, stream)
-
-
-def score(test: Source, reference: Source) -> Scores:
-    """The share of the reference's residue pairs (sp) and columns (tc) that the test reproduces.
-
-    Only the reference's upper-case residues count. The test may have more sequences.
-
-    >>> score(["ACD-", "AC-D"], ["ACD", "ACD"]).sp
-    0.6666666666666666
-    """
-    return score_against(load_alignment(test), load_alignment(reference))

@@ -99,7 +99,7 @@ def _in_processes(
 def run_jobs(
     jobs: Sequence[Job], method: Method, sequence_type: SequenceType | None, threads: int
 ) -> Generator[Outcome, None, None]:
-    """Takes jobs largest first. A dominant one gets all the threads; the rest get a process each."""
+    """Takes jobs largest first. A dominant one gets all the threads, the rest a process each."""
     attempt = partial(_attempt, method, sequence_type)
     alone = len(jobs) if threads == 1 else _count_dominant(jobs, threads)
     for job in jobs[:alone]:

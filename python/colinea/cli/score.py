@@ -4,8 +4,8 @@ import argparse
 import json
 from dataclasses import asdict
 
-from colinea.api import score
 from colinea.data.errors import OptionError
+from colinea.evaluation.reference import score
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

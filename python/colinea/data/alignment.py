@@ -1,9 +1,9 @@
 """A multiple alignment: the untouched sequences, and a column number for each residue."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class Alignment:
     layout: Layout
     type: SequenceType | None = None
     warnings: tuple[str, ...] = ()
+    alternatives: tuple["Alignment", ...] = ()  # runners-up, from a method that ranks several
+    details: Mapping[str, Any] = field(default_factory=dict)  # what else the method found
 
     @classmethod
     def of_rows(cls, names: Sequence[str], rows: Sequence[bytes], source: str = "input") -> Self:

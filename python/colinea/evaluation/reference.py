@@ -8,6 +8,7 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Indices
 from colinea.data.errors import InputError
+from colinea.io.sources import Source, load_alignment
 
 
 @dataclass(frozen=True)
@@ -83,3 +84,14 @@ def score_against(test: Alignment, reference: Alignment) -> Scores:
         correct_columns,
         columns,
     )
+
+
+def score(test: Source, reference: Source) -> Scores:
+    """The share of the reference's residue pairs (sp) and columns (tc) that the test reproduces.
+
+    Only the reference's upper-case residues count. The test may have more sequences.
+
+    >>> score(["ACD-", "AC-D"], ["ACD", "ACD"]).sp
+    0.6666666666666666
+    """
+    return score_against(load_alignment(test), load_alignment(reference))

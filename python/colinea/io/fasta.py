@@ -27,7 +27,8 @@ def parse_fasta(
     """Each record's header, and its lines after `clean`. A title above the first is skipped."""
     title, *entries = _HEADER.split("\n" + text)
     _check_title(title, bool(entries), source)
-    names, sequences = [], []
+    names: list[str] = []
+    sequences: list[bytes] = []
 
     def fault(line_in_body: int, cause: str) -> InputError:
         earlier = sum(entry.count("\n") + 1 for entry in entries[: len(sequences)])

@@ -37,7 +37,7 @@ def cleaned(sequence: object, clean: Callable[[str], bytes], label: Callable[[],
 
 
 def _header_of(record: Any) -> str:
-    """A Biopython record's FASTA header. A parsed record's description already starts with its id."""
+    """A Biopython record's FASTA header. A parsed record's description starts with its id."""
     name, description = str(record.id), getattr(record, "description", "")
     if description in ("", "<unknown description>"):
         return name

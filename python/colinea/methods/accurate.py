@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from colinea.data.family import Family
-from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
-from colinea.methods.base import Method
+from colinea.data.tree import Tree
+from colinea.methods.base import Method, Result
 from colinea.models.published import PairHmm, PartitionFunction
 from colinea.stages.consistency import ConsistencyAligner
 from colinea.stages.guide_tree import cluster
@@ -26,17 +26,17 @@ class Accurate(Method):
     def __post_init__(self) -> None:
         self.require_at_least(0, "refinements")
 
-    def align(self, family: Family, runtime: Runtime) -> Layout:
+    def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         posteriors = blend(
             compute_posteriors(family, PairHmm(), runtime),
             compute_posteriors(family, PartitionFunction(), runtime),
             runtime,
         )
-        tree = cluster(1 - expected_accuracy(family, posteriors, runtime))
+        tree = tree or cluster(1 - expected_accuracy(family, posteriors, runtime))
         aligner = ConsistencyAligner(family, posteriors, tree_weights(tree), runtime)
         layout = align_progressively(tree, aligner, runtime)
         splits = random_splits(len(family), self.refinements, self.seed)
-        return refine(layout, splits, aligner.profile_of, aligner.align, runtime)
+        return Result(refine(layout, splits, aligner.profile_of, aligner.align, runtime), tree)
 
     def memory_needed(self, family: Family, threads: int) -> float:
         return posterior_memory(family, threads, copies=3)

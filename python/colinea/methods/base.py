@@ -1,13 +1,26 @@
 """What every method is."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
 
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
+from colinea.data.records import Records
 from colinea.data.runtime import Runtime
+from colinea.data.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What a method makes of a family."""
+
+    layout: Layout
+    tree: Tree | None = None  # the order in which it merged the sequences
+    alternatives: tuple[Layout, ...] = ()  # the runners-up, best first
+    details: Mapping[str, Any] = field(default_factory=dict)  # what else it found, by name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,8 +32,13 @@ class Method(ABC):
 
     seed: int = 0
 
+    def prepared_for(self, records: Records) -> Self:
+        """Called first, for a method with inputs of its own that must match the records."""
+        return self
+
     @abstractmethod
-    def align(self, family: Family, runtime: Runtime) -> Layout: ...
+    def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        """A given tree replaces the method's own guide tree."""
 
     @abstractmethod
     def memory_needed(self, family: Family, threads: int) -> float:

@@ -9,7 +9,7 @@ from colinea.data.machine import require_memory
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
-from colinea.methods.base import Method
+from colinea.methods.base import Method, Result
 from colinea.stages.distinct import Selection, select_all, select_distinct
 from colinea.stages.strands import reversed_strands
 
@@ -18,12 +18,13 @@ def align_records(
     records: Records, method: Method, sequence_type: SequenceType | None, runtime: Runtime
 ) -> Alignment:
     sequence_type = sequence_type or detect_type(records)
+    method = method.prepared_for(records)
     select = select_distinct if method.ignores_order else select_all
     selection = select(records, alphabet_of(sequence_type))
     family = selection.family
     warnings = _warn_of_empty_records(records)
     if len(family) < 2:
-        layout = _ungapped(family)
+        result = Result(_ungapped(family))
     else:
         work = (
             f"{records.source}: aligning {len(family):,} sequences of up to "
@@ -32,8 +33,13 @@ def align_records(
         require_memory(method.memory_needed(family, runtime.threads), work)
         if sequence_type != "protein":
             warnings += _warn_of_reversed_strands(records, selection)
-        layout = method.align(family, runtime)
-    return Alignment(records, selection.restore(layout), sequence_type, tuple(warnings))
+        result = method.align(family, runtime)
+    alternatives = tuple(
+        Alignment(records, selection.restore(layout), sequence_type)
+        for layout in result.alternatives
+    )
+    layout = selection.restore(result.layout)
+    return Alignment(records, layout, sequence_type, tuple(warnings), alternatives, result.details)
 
 
 def _ungapped(family: Family) -> Layout:

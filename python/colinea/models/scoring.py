@@ -109,7 +109,7 @@ class Scoring:
         most = _LARGEST_INTEGER / max(1, np.abs(values).max())
         if most < 1:
             raise OptionError(f"scores and gap costs must be below {_LARGEST_INTEGER:,}")
-        power = 10 ** min(_MOST_DECIMALS, int(math.log10(most)))
+        power: int = 10 ** min(_MOST_DECIMALS, int(math.log10(most)))
         return power // math.gcd(power, *np.rint(values * power).astype(np.int64).tolist())
 
     @cached_property

@@ -1,7 +1,7 @@
 """Aligning profiles by the posteriors of their residues, with every sequence as a witness.
 
 cpp/kernels/links.hpp defines links. A merged profile's links are the sum of its parts', so one
-round of consistency costs no more than the merges themselves: quadratic in the sequences, not cubic.
+round of consistency costs no more than the merges: quadratic in the sequences, not cubic.
 """
 
 from collections.abc import Sequence

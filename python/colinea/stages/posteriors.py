@@ -5,11 +5,11 @@ from typing import TypeAlias
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Indices
+from colinea.data.arrays import Doubles, Indices
 from colinea.data.errors import TooLargeError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
-from colinea.models.automaton import PairModel
+from colinea.models.automaton import Automaton, PairModel
 
 Posteriors: TypeAlias = _core.Posteriors
 
@@ -35,6 +35,26 @@ def all_pairs(count: int) -> Indices:
     return np.stack([xs, ys], axis=1)
 
 
+def run_automaton(
+    family: Family, automaton: Automaton, pairs: Indices, threshold: float, runtime: Runtime
+) -> tuple[Posteriors, Doubles]:
+    """Each pair's posteriors, and the log of the summed weight of its paths."""
+    posteriors, log_totals = _core.forward_backward(
+        runtime.native_for("posteriors"),
+        family.codes,
+        family.starts,
+        pairs,
+        automaton.odds,
+        automaton.weights,
+        automaton.extend,
+        automaton.local,
+        threshold,
+    )
+    if np.isnan(log_totals).any():
+        raise TooLargeError("two sequences share repeats too long to compute their posteriors")
+    return posteriors, log_totals
+
+
 def compute_posteriors(
     family: Family,
     model: PairModel,
@@ -43,23 +63,8 @@ def compute_posteriors(
     threshold: float = THRESHOLD,
 ) -> Posteriors:
     """A sparse matrix for each pair, or for all of them, without the cells below `threshold`."""
-    automaton = model.automaton(family)
-    posteriors, log_totals = _core.forward_backward(
-        runtime.native_for("posteriors"),
-        family.codes,
-        family.starts,
-        all_pairs(len(family)) if pairs is None else pairs,
-        automaton.odds,
-        automaton.weights,
-        automaton.extend,
-        automaton.local,
-        threshold,
-    )
-    if np.isnan(log_totals).any():
-        raise TooLargeError(
-            "two sequences share repeats too long for their posteriors to be computed"
-        )
-    return posteriors
+    pairs = all_pairs(len(family)) if pairs is None else pairs
+    return run_automaton(family, model.automaton(family), pairs, threshold, runtime)[0]
 
 
 def blend(first: Posteriors, second: Posteriors, runtime: Runtime) -> Posteriors:

@@ -16,7 +16,7 @@ ProfileOf: TypeAlias = Callable[[Indices, Layout], Profile]
 
 
 def random_splits(count: int, rounds: int, seed: int) -> list[Mask]:
-    """Up to `rounds` ways to divide `count` sequences, none repeated at once, neither side empty."""
+    """Up to `rounds` different ways to divide `count` sequences, with neither side empty."""
     generator = random.Random(seed)
     sides = (generator.randrange(1, 1 << (count - 1)) for _ in range(rounds))
     return [

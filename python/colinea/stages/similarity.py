@@ -23,7 +23,7 @@ def lcs_similarity(family: Family, runtime: Runtime) -> Doubles:
 
 
 def expected_accuracy(family: Family, posteriors: Posteriors, runtime: Runtime) -> Doubles:
-    """The expected number of correct matches in a pair's best alignment, over the shorter length."""
+    """The expected count of correct matches in a pair's best alignment, over the shorter length."""
     matches = np.diag(family.lengths.astype(np.float64))
     xs, ys = posteriors.pairs.T
     matches[xs, ys] = matches[ys, xs] = _core.expected_matches(runtime.native, posteriors)

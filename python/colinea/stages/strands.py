@@ -10,9 +10,9 @@ from colinea.data.family import Family
 _SHORTEST_WORD, _LONGEST_WORD = 8, 13
 # The table of known words stops growing at this share of all words, or chance would fill it.
 _FULLEST = 0.02
-# How many standard deviations the reverse strand must lead by. Shared words overlap in runs, which
-# about triples the variance of their count.
-_CERTAINTY, _OVERLAP = 3, 3
+# The reverse strand must share this many times the words that the forward one does, and some more:
+# one chance match gives a run of overlapping words.
+_LEAD_FACTOR, _LEAD_WORDS = 3, 12
 
 
 def _words(codes: Codes, size: int) -> tuple[Indices, Indices]:
@@ -40,7 +40,7 @@ def reversed_strands(family: Family) -> Mask:
     for index in range(len(family)):
         forward, reverse = _words(family[index], size)
         along, against = np.count_nonzero(is_known[forward]), np.count_nonzero(is_known[reverse])
-        is_reversed[index] = against - along > _CERTAINTY * math.sqrt(_OVERLAP * (along + against))
+        is_reversed[index] = against > _LEAD_FACTOR * along + _LEAD_WORDS
         if known_count < _FULLEST * len(is_known):
             is_known[reverse if is_reversed[index] else forward] = True
             known_count += len(forward) - int(against if is_reversed[index] else along)

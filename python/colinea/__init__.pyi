@@ -1,0 +1,15 @@
+from .api import align as align
+from .api import pairwise as pairwise
+from .api import pairwise_scores as pairwise_scores
+from .api import read_alignment as read_alignment
+from .api import write_alignment as write_alignment
+from .data.alignment import Alignment as Alignment
+from .data.errors import ColineaError as ColineaError
+from .data.errors import ColineaWarning as ColineaWarning
+from .data.errors import InputError as InputError
+from .data.errors import OptionError as OptionError
+from .data.errors import TooLargeError as TooLargeError
+from .evaluation.reference import score as score
+from .stages.pairwise import PairwiseAlignment as PairwiseAlignment
+
+__version__: str

@@ -1,0 +1,112 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import colinea
+from simulate import family, fasta, random_sequence
+
+COMMAND = [sys.executable, "-m", "colinea"]
+SEQUENCES = family(4)
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "in.fa").write_text(fasta(SEQUENCES))
+    return tmp_path / "in.fa"
+
+
+def test_file_pipe_and_library_agree(colinea_main, source, tmp_path):
+    assert colinea_main("align", source, "-o", tmp_path / "out.fa") == (0, b"", "")
+    assert colinea.read_alignment(tmp_path / "out.fa") == colinea.align(SEQUENCES)
+    piped = subprocess.run([*COMMAND, "align", "-"], input=source.read_bytes(), capture_output=True)
+    assert (piped.stdout, piped.stderr) == ((tmp_path / "out.fa").read_bytes(), b"")
+
+
+def test_bad_input_is_one_line_and_harms_no_file(colinea_main, source, tmp_path):
+    source.write_text(">a\nMK%V\n")
+    (tmp_path / "out.fa").write_text("old")
+    message = f"colinea: error: {source}: record 1 ('a'), line 2: '%' is not a residue or a gap\n"
+    assert colinea_main("align", source, "-o", tmp_path / "out.fa") == (1, b"", message)
+    assert (tmp_path / "out.fa").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        (["--method", "best"], 2, "unknown method"),
+        (["--threads", "0"], 2, "threads must be"),
+        (["--set", "seed=x"], 2, "takes a value like"),
+        (["--set", "colour=red"], 2, "no setting"),
+        (["--nonsense"], 2, "unrecognized"),
+        (["-o", "no/such/folder.fa"], 1, "there is no folder"),
+        (["-o", "."], 1, "is a folder"),
+    ],
+)
+def test_bad_options(colinea_main, source, options, status, message):
+    result = colinea_main("align", source, *options)
+    assert result[:2] == (status, b"")
+    assert message in result[2]
+
+
+def test_a_missing_input(colinea_main):
+    assert colinea_main("align", "no.fa") == (
+        1,
+        b"",
+        "colinea: error: no.fa: No such file or directory\n",
+    )
+
+
+def test_a_warning_is_printed_even_when_quiet(colinea_main, source):
+    source.write_text(">a\nMKV\n>b\n")
+    status, output, messages = colinea_main("align", source, "--quiet")
+    assert (status, output) == (0, b">a\nMKV\n>b\n---\n")
+    assert messages.startswith(f"colinea: warning: {source}: record 2 ('b')")
+
+
+def test_a_closed_pipe_is_silent(source):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = subprocess.run([*COMMAND, "align", source], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_file(source, tmp_path):
+    source.write_text(fasta(random_sequence(2000, k) for k in range(150)))
+    screen, terminal = pty.openpty()
+    command = [*COMMAND, "align", source, "-m", "accurate", "-o", tmp_path / "out.fa"]
+    with subprocess.Popen(
+        command, stderr=terminal, env=os.environ | {"TQDM_NCOLS": "80", "TQDM_NROWS": "24"}
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        while b"%|" not in shown:
+            shown += os.read(screen, 1000)
+        process.send_signal(signal.SIGINT)
+    os.close(screen)
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [source])
+
+
+def test_start_up_imports_no_heavy_library(source):
+    script = "import sys; from colinea.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    result = subprocess.run(
+        [sys.executable, "-c", script, "align", source], capture_output=True, check=True
+    )
+    heavy = {"Bio", "scipy", "torch", "tqdm", "multiprocessing", "scoring_matrices"}
+    assert not heavy & set(result.stdout.decode().split())
+
+
+def test_score(colinea_main, tmp_path):
+    (tmp_path / "test.fa").write_text(fasta(["ACDE-", "ACD-E"]))
+    (tmp_path / "ref.fa").write_text(fasta(["ACDE", "ACDE"]))
+    arguments = "score", tmp_path / "test.fa", "--ref", tmp_path / "ref.fa"
+    assert colinea_main(*arguments)[1].startswith(b"SP\t0.7500\nTC\t0.7500\n")
+    assert (
+        json.loads(colinea_main(*arguments, "--json")[1]).items()
+        >= {"sp": 0.75, "tc": 0.75}.items()
+    )

@@ -1,0 +1,49 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from colinea.data.runtime import SIMD_TARGETS, Runtime
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--data", type=Path, help="a folder of benchmark sets, for the tests that use one"
+    )
+
+
+@pytest.fixture
+def benchmark_data(request):
+    return request.config.getoption("--data") or pytest.skip("needs --data")
+
+
+@pytest.fixture(params=SIMD_TARGETS, scope="session")
+def runtime(request):
+    """One thread, on each instruction set that this CPU has."""
+    return Runtime(1, simd=request.param)
+
+
+@pytest.fixture
+def colinea_main(capsysbinary):
+    """Runs the command in this process, and returns its exit status, output and messages."""
+    from colinea.cli import main
+
+    def run(*arguments):
+        try:
+            status = main([os.fspath(a) if isinstance(a, Path) else str(a) for a in arguments])
+        except SystemExit as exit:
+            status = exit.code
+        output, messages = capsysbinary.readouterr()
+        return status, output, messages.decode()
+
+    return run

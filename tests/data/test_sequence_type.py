@@ -1,0 +1,34 @@
+import pytest
+
+import colinea
+from colinea.data.sequence_type import detect_type
+from colinea.io.sources import load_records
+from simulate import BASES, family
+
+DNA, PROTEINS = family(3, 90, letters=BASES), family(3)
+
+
+@pytest.mark.parametrize(
+    ("sequences", "expected"),
+    [
+        (DNA, "dna"),
+        ([s.lower() for s in DNA], "dna"),
+        ([s.replace("T", "U") for s in DNA], "rna"),
+        ([*DNA, "N" * 200, DNA[0] + "RYKMSWBDHV", ""], "dna"),
+        ([s.replace("T", "U").replace("A", "I", 2) for s in DNA], "rna"),
+        (["ACGT", "AGT"], "dna"),
+        (PROTEINS, "protein"),
+        (["MKVAT", "MKAT"], "protein"),
+        ([*PROTEINS, "GATTACA", "X" * 80, "GA" * 40], "protein"),
+        (["M" + "GAGTGCGAGN" * 6 + "QYLE", "M" + "GAGTGAGCGN" * 5 + "QYLE"], "protein"),
+    ],
+)
+def test_detection(sequences, expected):
+    assert detect_type(load_records(sequences)) == expected
+
+
+@pytest.mark.parametrize("sequences", [[*PROTEINS, DNA[0]], [*DNA, PROTEINS[0]]])
+def test_a_mixture_names_the_odd_record(sequences):
+    with pytest.raises(colinea.InputError, match=r"input: record 4 \('seq4'\): .*--type"):
+        colinea.align(sequences)
+    assert colinea.align(sequences, type="protein").type == "protein"

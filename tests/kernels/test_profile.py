@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from colinea.stages.profiles import ScoredProfile, align_profiles
+from oracles.gotoh import best_score, path_score
+from oracles.paths import BOTH, ONLY_X, ONLY_Y, all_paths
+from oracles.sparse import sparse
+
+
+def random_profile(length, generator):
+    features = generator.normal(size=(length, 7)) * (generator.random((length, 7)) < 0.5)
+    costs = generator.random((2, length + 1)) * [[2], [0.5]]
+    return ScoredProfile(*map(np.float32, (features, generator.random(length), *costs)))
+
+
+def costs_of(x, y, bonus):
+    def opening(step, i, j):
+        own, at, other, other_at = (y, j, x, i) if step == ONLY_X else (x, i, y, j)
+        return own.open[at] + (other.open[other_at] if 0 < at < len(own.occupancy) else 0)
+
+    def extension(step, i, j):
+        return y.extend[j] * x.occupancy[i] if step == ONLY_X else x.extend[i] * y.occupancy[j]
+
+    return lambda i, j: float(x.features[i] @ y.features[j]) + bonus[i, j], opening, extension
+
+
+def test_oracle_agrees_with_enumeration():
+    generator = np.random.default_rng(0)
+    for shape in [(1, 1), (2, 4), (4, 4), (5, 3)]:
+        costs = costs_of(*(random_profile(n, generator) for n in shape), np.zeros(shape))
+        best = max(path_score(path, *costs) for path in all_paths(*shape))
+        assert best_score(*shape, *costs) == pytest.approx(best, abs=1e-5)
+
+
+def test_the_merge_is_optimal(runtime):
+    generator = np.random.default_rng(1)
+    for shape in [(1, 1), (1, 9), (9, 1), *((20, n) for n in [3, 4, 7, 8, 15, 16, 17, 32, 70])]:
+        x, y = (random_profile(n, generator) for n in shape)
+        bonus = 3.0 * (generator.random(shape) < 0.05)
+        score, merge = align_profiles(x, y, runtime, sparse(bonus))
+        path = np.full(merge.width, BOTH)
+        path[np.setdiff1d(merge.first, merge.second)] = ONLY_X
+        path[np.setdiff1d(merge.second, merge.first)] = ONLY_Y
+        costs = costs_of(x, y, bonus)
+        assert score == pytest.approx(best_score(*shape, *costs), abs=1e-3)
+        assert score == pytest.approx(path_score(path, *costs), abs=1e-3)
+
+
+def test_a_cost_that_is_not_a_number_is_refused(runtime):
+    profile = random_profile(4, np.random.default_rng(2))
+    profile.open[1] = np.nan
+    with pytest.raises(ValueError, match="under a million"):
+        align_profiles(profile, profile, runtime)
