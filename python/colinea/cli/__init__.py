@@ -14,7 +14,15 @@ from colinea.data.errors import ColineaError, OptionError, describe_failure
 COMMANDS = {
     "align": "align one family",
     "batch": "align many families, one per file",
-    "score": "compare an alignment with a reference",
+    "add": "add sequences to an alignment",
+    "merge": "align two alignments with each other",
+    "explore": "run many strategies on one family, and rank the results",
+    "advise": "predict each method's accuracy and time",
+    "score": "judge an alignment",
+    "benchmark": "run methods over a set of families with references",
+    "view": "show an alignment as a web page",
+    "train": "fit a pair model to reference alignments",
+    "shims": "write stand-ins for MAFFT, MUSCLE, Clustal, Kalign and FAMSA",
 }
 
 FAILED, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
+from colinea.data.arrays import Floats
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
@@ -19,6 +20,7 @@ class Result:
 
     layout: Layout
     tree: Tree | None = None  # the order in which it merged the sequences
+    confidence: Floats | None = None  # per residue: the probability that it is aligned rightly
     alternatives: tuple[Layout, ...] = ()  # the runners-up, best first
     details: Mapping[str, Any] = field(default_factory=dict)  # what else it found, by name
 
