@@ -2,7 +2,6 @@
 
 import argparse
 import json
-from dataclasses import asdict
 
 from colinea.data.errors import OptionError
 from colinea.evaluation.reference import score
@@ -21,7 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise OptionError("only one of TEST and REF can be standard input")
     scores = score(arguments.test, arguments.ref)
     print(
-        json.dumps(asdict(scores))
+        json.dumps(scores.as_dict())
         if arguments.json
         else f"SP\t{scores.sp:.4f}\nTC\t{scores.tc:.4f}"
     )

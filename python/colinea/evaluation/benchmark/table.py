@@ -1,0 +1,95 @@
+"""A results file's runs as arrays, with a row per family and a column per method."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colinea.data.arrays import Doubles, Mask
+from colinea.data.errors import InputError, OptionError
+from colinea.evaluation.benchmark.results import VALUES, Results
+
+_LABELS = ("set_name", "name", "subset", "source")
+_FACTS = ("sequences", "mean_length", "identity", "identity_over_shorter")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    families: Mapping[str, NDArray[Any]]  # the columns of the file's table of that name
+    methods: Sequence[str]
+    values: Mapping[str, Doubles]  # NaN where there is none
+    errors: NDArray[np.object_]  # why a run failed, or None
+    succeeded: Mask
+
+    def __len__(self) -> int:
+        return len(self.succeeded)
+
+    def __getitem__(self, measure: str) -> Doubles:
+        if measure not in self.values:
+            raise OptionError(f"unknown measure {measure!r}; there are {', '.join(self.values)}")
+        return self.values[measure]
+
+    def column(self, method: str) -> int:
+        if method not in self.methods:
+            raise OptionError(f"the results have no runs of {method!r}")
+        return self.methods.index(method)
+
+    def _cut(self, index: Any) -> "Table":
+        values = {name: array[index] for name, array in self.values.items()}
+        return replace(
+            self, values=values, errors=self.errors[index], succeeded=self.succeeded[index]
+        )
+
+    def where(self, chosen: Mask) -> "Table":
+        families = {name: column[chosen] for name, column in self.families.items()}
+        return replace(self._cut(chosen), families=families)
+
+    def of_methods(self, methods: Sequence[str]) -> "Table":
+        columns = [self.column(method) for method in methods]
+        return replace(self._cut(np.s_[:, columns]), methods=list(methods))
+
+    def keeping(self, runs: Mask) -> "Table":
+        """The methods that have any of these runs."""
+        return self.of_methods([self.methods[k] for k in np.flatnonzero(runs.any(axis=0)).tolist()])
+
+    @property
+    def tried(self) -> Mask:
+        return self.succeeded | self.errors.astype(np.bool_)
+
+    def of_set(self, name: str) -> "Table":
+        """Its families, and the methods that were tried on any of them."""
+        table = self.where(self.families["set_name"] == name)
+        return table.keeping(table.tried)
+
+    @property
+    def sets(self) -> list[str]:
+        return list(dict.fromkeys(self.families["set_name"].tolist()))
+
+
+def load_table(results: Results) -> Table:
+    runs = results.query(f"SELECT family, method, error, {', '.join(VALUES)} FROM runs")
+    if not runs:
+        raise InputError(f"{results.source}: holds no runs")
+    families = results.query(
+        "SELECT * FROM families WHERE id IN (SELECT family FROM runs) ORDER BY set_name, name"
+    )
+    methods = results.query("SELECT * FROM methods WHERE id IN (SELECT method FROM runs)")
+    row_of = {family["id"]: row for row, family in enumerate(families)}
+    column_of = {method["id"]: column for column, method in enumerate(methods)}
+    places = [row_of[run[0]] for run in runs], [column_of[run[1]] for run in runs]
+    shape = len(families), len(methods)
+    values = np.full((*shape, len(VALUES)), np.nan)
+    values[places] = np.array([run[3:] for run in runs], np.float64)
+    errors, succeeded = np.full(shape, None), np.zeros(shape, np.bool_)
+    errors[places] = [run[2] for run in runs]
+    succeeded[places] = [run[2] is None for run in runs]
+    return Table(
+        {name: np.array([family[name] for family in families]) for name in _LABELS}
+        | {name: np.array([family[name] for family in families], np.float64) for name in _FACTS},
+        [method["name"] for method in methods],
+        {name: values[..., index] for index, name in enumerate(VALUES)},
+        errors,
+        succeeded,
+    )
