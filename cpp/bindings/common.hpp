@@ -5,10 +5,12 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "drivers/merge_columns.hpp"
-#include "kernels/types.hpp"
+#include "drivers/posteriors.hpp"
+#include "kernels/pairwise.hpp"
 #include "support/parallel.hpp"
 
 namespace colinea {
@@ -41,6 +43,29 @@ inline py::tuple to_tuple(const ColumnMerge& merge) {
   return py::make_tuple(to_array(merge.x), to_array(merge.y), merge.width);
 }
 
+// A view of the matrix, which must outlive it.
+inline Scoring checked_scoring(const Array<int64_t>& matrix, int64_t open, int64_t extend) {
+  // Keeps 64-bit scores in range for any sequence that fits in memory.
+  constexpr int64_t kLargest = int64_t{1} << 31;
+  require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "the matrix must be square");
+  const size_t letters = matrix.shape(0);
+  require(letters > 0 && letters < 256, "the matrix must have 1 to 255 letters");
+  require(open >= extend && extend >= 0, "gap costs must satisfy open >= extend >= 0");
+  const auto [lowest, highest] = std::minmax_element(matrix.data(), matrix.data() + matrix.size());
+  require(*lowest > -kLargest && std::max(*highest, open) < kLargest, "a score is too large");
+  return {matrix.data(), letters, open, extend, *lowest, *highest};
+}
+
+inline std::vector<Pair> checked_pairs(const Array<int64_t>& pairs, size_t count) {
+  require(pairs.ndim() == 2 && pairs.shape(1) == 2, "pairs must have two columns");
+  std::vector<Pair> list;
+  for (const int64_t *pair = pairs.data(), *end = pair + pairs.size(); pair != end; pair += 2) {
+    require(size_t(pair[0]) < count && size_t(pair[1]) < count, "a pair names a missing sequence");
+    list.push_back({uint32_t(pair[0]), uint32_t(pair[1])});
+  }
+  return list;
+}
+
 void check_codes(const uint8_t* codes, size_t count, size_t letters);
 void check_cells(const Array<Cell>& cells, size_t rows, size_t columns);
 
@@ -54,5 +79,7 @@ void bind_pairwise(py::module_& module);
 void bind_posteriors(py::module_& module);
 void bind_consistency(py::module_& module);
 void bind_merging(py::module_& module);
+void bind_comparisons(py::module_& module);
+void bind_groups(py::module_& module);
 
 }  // namespace colinea

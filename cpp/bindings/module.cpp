@@ -10,4 +10,6 @@ PYBIND11_MODULE(_core, module) {
   bind_posteriors(module);
   bind_consistency(module);
   bind_merging(module);
+  bind_comparisons(module);
+  bind_groups(module);
 }

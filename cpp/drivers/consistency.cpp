@@ -89,6 +89,33 @@ class LinkSum {
   size_t count_ = 0;
 };
 
+// witnesses_of(y, y's links) is the right side of the kernel's product for each pair with that y.
+template <class Kernel, class WitnessesOf>
+Posteriors transform(const Runtime& runtime, const Posteriors& posteriors, float threshold,
+                     Kernel kernel, WitnessesOf witnesses_of) {
+  const size_t count = posteriors.sequence_count();
+  const double work = kSparseCellCost * posteriors.cell_count();
+  std::vector<Links> links(count);
+  parallel_for(runtime, count, work,
+               [&](size_t x, Worker&) { links[x] = sequence_links(posteriors, x, false); });
+
+  Posteriors result(posteriors.starts, posteriors.pairs);
+  parallel_for(runtime, count, work * count, [&](size_t task, Worker& worker) {
+    const size_t y = count - 1 - task;  // later sequences are usually the y of more pairs
+    const Links witnesses = witnesses_of(y, links[y]);
+    Cells product;
+    for (const size_t k : result.pairs_of[y]) {
+      if (result.pairs[k].y != y) continue;
+      const Links& x = links[result.pairs[k].x];
+      product.resize(0);
+      kernel(x.rows(), 0, x.width(), witnesses.rows(), links[y].width(), threshold, product,
+             worker);
+      result.matrices[k] = product.copy();
+    }
+  });
+  return result;
+}
+
 }  // namespace
 
 Links sequence_links(const Posteriors& posteriors, size_t sequence, bool self_only) {
@@ -161,27 +188,20 @@ Cells column_support(const Runtime& runtime, const Links& first, const Links& se
 
 Posteriors relax(const Runtime& runtime, const Posteriors& posteriors, const float* witness_weights,
                  float threshold) {
-  const size_t count = posteriors.sequence_count();
-  const double work = kSparseCellCost * posteriors.cell_count();
-  std::vector<Links> links(count);
-  parallel_for(runtime, count, work,
-               [&](size_t x, Worker&) { links[x] = sequence_links(posteriors, x, false); });
+  return transform(
+      runtime, posteriors, threshold, multiply_links[runtime.target],
+      [&](size_t, const Links& links) { return weighted_transpose(links, witness_weights); });
+}
 
-  Posteriors result(posteriors.starts, posteriors.pairs);
-  parallel_for(runtime, count, work * count, [&](size_t task, Worker& worker) {
-    const size_t y = count - 1 - task;  // later sequences are usually the y of more pairs
-    const Links witnesses = weighted_transpose(links[y], witness_weights);
-    Cells product;
-    for (const size_t k : result.pairs_of[y]) {
-      if (result.pairs[k].y != y) continue;
-      const Links& x = links[result.pairs[k].x];
-      product.resize(0);
-      multiply_links[runtime.target](x.rows(), 0, x.width(), witnesses.rows(), links[y].width(),
-                                     threshold, product, worker);
-      result.matrices[k] = product.copy();
-    }
-  });
-  return result;
+Posteriors extend_library(const Runtime& runtime, const Posteriors& posteriors, float threshold) {
+  return transform(runtime, posteriors, threshold, sum_weaker_links[runtime.target],
+                   [&](size_t y, const Links& links) {
+                     // The direct link is counted through x's link to itself, so not through y's as
+                     // well.
+                     std::vector<float> weights(links.targets, 1);
+                     std::fill_n(&weights[posteriors.starts[y]], posteriors.length(y), 0);
+                     return weighted_transpose(links, weights.data());
+                   });
 }
 
 }  // namespace colinea

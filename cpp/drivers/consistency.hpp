@@ -40,4 +40,8 @@ Cells column_support(const Runtime& runtime, const Links& first, const Links& se
 Posteriors relax(const Runtime& runtime, const Posteriors& posteriors, const float* witness_weights,
                  float threshold);
 
+// T-Coffee's extension: W'(a, b) is W(a, b) plus min(W(a, c), W(c, b)) for each residue c of the
+// other sequences.
+Posteriors extend_library(const Runtime& runtime, const Posteriors& posteriors, float threshold);
+
 }  // namespace colinea

@@ -4,9 +4,11 @@
 #include "simd/vector.hpp"
 
 namespace colinea::COLINEA_TARGET {
+namespace {
 
-void multiply_links(LinkRows left, size_t first, size_t last, LinkRows right, size_t columns,
-                    float threshold, Cells& product, Worker& worker) {
+template <class Join>
+void sum_paths(LinkRows left, size_t first, size_t last, LinkRows right, size_t columns,
+               float threshold, Cells& product, Worker& worker, Join join) {
   constexpr size_t kWidth = kLanes<float>;
   const size_t padded = divide_up(columns, kWidth) * kWidth;
   float* sums = worker.scratch<float>(padded);
@@ -18,7 +20,7 @@ void multiply_links(LinkRows left, size_t first, size_t last, LinkRows right, si
       const float value = near->value;
       const Link* far_end = right.links + right.starts[near->to + 1];
       for (const Link* far = right.links + right.starts[near->to]; far != far_end; ++far) {
-        sums[far->to] += value * far->value;
+        sums[far->to] += join(value, far->value);
       }
     }
     Cell* cell = product.room_for(columns);
@@ -33,6 +35,20 @@ void multiply_links(LinkRows left, size_t first, size_t last, LinkRows right, si
     product.set_end(cell);
     worker.tick(columns + left.starts[row + 1] - left.starts[row]);
   }
+}
+
+}  // namespace
+
+void multiply_links(LinkRows left, size_t first, size_t last, LinkRows right, size_t columns,
+                    float threshold, Cells& product, Worker& worker) {
+  sum_paths(left, first, last, right, columns, threshold, product, worker,
+            [](float a, float b) { return a * b; });
+}
+
+void sum_weaker_links(LinkRows left, size_t first, size_t last, LinkRows right, size_t columns,
+                      float threshold, Cells& product, Worker& worker) {
+  sum_paths(left, first, last, right, columns, threshold, product, worker,
+            [](float a, float b) { return min(a, b); });
 }
 
 }  // namespace colinea::COLINEA_TARGET

@@ -25,4 +25,9 @@ COLINEA_KERNEL(void, multiply_links,
                (LinkRows left, size_t first, size_t last, LinkRows right, size_t columns,
                 float threshold, Cells& product, Worker& worker));
 
+// The same, but a path through two links counts as the weaker of them, not their product.
+COLINEA_KERNEL(void, sum_weaker_links,
+               (LinkRows left, size_t first, size_t last, LinkRows right, size_t columns,
+                float threshold, Cells& product, Worker& worker));
+
 }  // namespace colinea

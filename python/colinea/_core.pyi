@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Floats: TypeAlias = NDArray[np.float32]
+_Indices: TypeAlias = NDArray[np.int64]
+_Codes: TypeAlias = NDArray[np.uint8]
 _Cells: TypeAlias = NDArray[np.void]
 # The new number of each column of either side, and the new width.
 _Merge: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32], int]
@@ -86,9 +88,89 @@ def column_support(
 def relax(
     runtime: Runtime, posteriors: Posteriors, witness_weights: _Floats, threshold: float
 ) -> Posteriors: ...
+def extend_library(runtime: Runtime, posteriors: Posteriors, threshold: float, /) -> Posteriors: ...
+def pack_posteriors(posteriors: Posteriors, /) -> tuple[_Indices, _Indices, _Indices, _Cells]: ...
+def unpack_posteriors(
+    starts: _Indices, pairs: _Indices, cell_starts: _Indices, cells: _Cells
+) -> Posteriors: ...
 def merge_by_best_chain(
     runtime: Runtime, cells: _Cells, rows: int, columns: int
 ) -> tuple[float, _Merge]: ...
 def merge_profiles(
     runtime: Runtime, first: Sequence[_Floats], second: Sequence[_Floats], bonus: _Cells
 ) -> tuple[float, _Merge]: ...
+
+# The matrix, and the costs of opening and extending a gap.
+_Scores: TypeAlias = tuple[_Indices, int, int]
+
+# Each gives a row per pair: its score, matches and identities.
+def tally_optimal(
+    runtime: Runtime,
+    scoring: _Scores,
+    mode: Mode,
+    codes: _Codes,
+    starts: _Indices,
+    pairs: _Indices,
+    most_cells: int,
+) -> _Indices: ...
+def tally_rows(
+    runtime: Runtime,
+    scoring: _Scores,
+    mode: Mode,
+    codes: _Codes,
+    starts: _Indices,
+    pairs: _Indices,
+    columns: NDArray[np.int32],
+) -> _Indices: ...
+def tally_chains(
+    runtime: Runtime,
+    scoring: _Scores,
+    mode: Mode,
+    codes: _Codes,
+    starts: _Indices,
+    posteriors: Posteriors,
+) -> _Indices: ...
+def cross_scores(
+    runtime: Runtime,
+    scoring: _Scores,
+    mode: Mode,
+    codes: _Codes,
+    starts: _Indices,
+    y_codes: _Codes,
+    y_starts: _Indices,
+) -> _Indices: ...
+def all_shared_words(
+    runtime: Runtime, words: NDArray[np.int32], starts: _Indices
+) -> NDArray[np.float64]: ...
+def all_word_chains(
+    runtime: Runtime,
+    words: NDArray[np.int32],
+    starts: _Indices,
+    word_size: int,
+    diagonals: int,
+    window: int,
+    gap: int,
+) -> NDArray[np.float64]: ...
+
+# Each result is the index of a profile, a score and a path.
+def k_best_paths(
+    runtime: Runtime,
+    profiles: Sequence[Sequence[NDArray[np.float64]]],
+    codes: _Codes,
+    free_ends: bool,
+    count: int,
+) -> list[tuple[int, float, bytes]]: ...
+
+# The family's codes, starts and weights; then the members, their residues' columns and the width.
+_Group: TypeAlias = tuple[_Codes, _Indices, NDArray[np.float64], _Indices, NDArray[np.int32], int]
+
+def column_means(group: _Group, table: _Floats) -> _Floats: ...
+def gap_factors(
+    group: _Group, residue_factors: _Floats, is_hydrophilic: NDArray[np.bool_]
+) -> tuple[_Floats, _Floats]: ...
+def mean_posteriors(
+    runtime: Runtime, posteriors: Posteriors, first: _Group, second: _Group
+) -> _Cells: ...
+def aligned_posteriors(
+    runtime: Runtime, posteriors: Posteriors, columns: NDArray[np.int32]
+) -> NDArray[np.float64]: ...

@@ -1,0 +1,163 @@
+// Comparisons of pairs of sequences: tallies, shared words and ranked alignments.
+#include <algorithm>
+#include <cmath>
+
+#include "bindings/common.hpp"
+#include "drivers/k_best.hpp"
+#include "drivers/tallies.hpp"
+#include "drivers/words.hpp"
+
+namespace colinea {
+namespace {
+
+using ScoringArguments = std::tuple<Array<int64_t>, int64_t, int64_t>;
+
+TallyProblem checked_problem(const ScoringArguments& arguments, Mode mode,
+                             const Array<uint8_t>& codes, const Array<int64_t>& starts) {
+  require(mode != Mode::kLocal, "the mode must not be local");
+  const Scoring scoring = std::apply(checked_scoring, arguments);
+  return {scoring, mode, checked_sequences(codes, starts, scoring.letters)};
+}
+
+Array<int64_t> to_table(const std::vector<Tally>& tallies) {
+  return Array<int64_t>({tallies.size(), size_t{3}},
+                        reinterpret_cast<const int64_t*>(tallies.data()));
+}
+
+Array<int64_t> of_optimal(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+                          const Array<uint8_t>& codes, const Array<int64_t>& starts,
+                          const Array<int64_t>& pairs, size_t most_cells) {
+  const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
+  const auto list = checked_pairs(pairs, problem.sequences.size());
+  return to_table(without_gil([&] { return tally_optimal(runtime, problem, list, most_cells); }));
+}
+
+Array<int64_t> of_rows(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+                       const Array<uint8_t>& codes, const Array<int64_t>& starts,
+                       const Array<int64_t>& pairs, const Array<int32_t>& columns) {
+  const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
+  const auto list = checked_pairs(pairs, problem.sequences.size());
+  require(columns.size() == codes.size(), "each residue needs one column");
+  std::vector<const int32_t*> rows;
+  for (const Sequence& row : problem.sequences) {
+    rows.push_back(columns.data() + (row.codes - codes.data()));
+  }
+  return to_table(without_gil([&] { return tally_rows(runtime, problem, list, rows); }));
+}
+
+Array<int64_t> of_chains(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+                         const Array<uint8_t>& codes, const Array<int64_t>& starts,
+                         const Posteriors& posteriors) {
+  const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
+  require(checked_starts(starts, codes.size()) == posteriors.starts,
+          "the posteriors are of another family");
+  return to_table(without_gil([&] { return tally_chains(runtime, problem, posteriors); }));
+}
+
+Array<int64_t> score_across(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+                            const Array<uint8_t>& codes, const Array<int64_t>& starts,
+                            const Array<uint8_t>& y_codes, const Array<int64_t>& y_starts) {
+  const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
+  const auto ys = checked_sequences(y_codes, y_starts, problem.scoring.letters);
+  Array<int64_t> table({problem.sequences.size(), ys.size()});
+  int64_t* scores = table.mutable_data();
+  without_gil([&] { cross_scores(runtime, problem.scoring, mode, problem.sequences, ys, scores); });
+  return table;
+}
+
+// fill(sequences, vocabulary, table) compares them all.
+template <class Fill>
+Array<double> word_table(const Array<int32_t>& words, const Array<int64_t>& starts, Fill fill) {
+  int32_t highest = -1;
+  for (const int32_t *word = words.data(), *end = word + words.size(); word != end; ++word) {
+    require(*word >= -1 && *word < 1 << 24, "a word's number is out of range");
+    highest = std::max(highest, *word);
+  }
+  const std::vector<size_t> bounds = checked_starts(starts, words.size());
+  std::vector<Words> sequences;
+  for (size_t k = 0; k + 1 < bounds.size(); ++k) {
+    sequences.push_back({words.data() + bounds[k], bounds[k + 1] - bounds[k]});
+  }
+  Array<double> table({sequences.size(), sequences.size()});
+  double* values = table.mutable_data();
+  without_gil([&] { fill(sequences, highest + 1, values); });
+  return table;
+}
+
+Array<double> shared_words(const Runtime& runtime, const Array<int32_t>& words,
+                           const Array<int64_t>& starts) {
+  return word_table(words, starts, [&](auto&&... all) { all_shared_words(runtime, all...); });
+}
+
+Array<double> word_chains(const Runtime& runtime, const Array<int32_t>& words,
+                          const Array<int64_t>& starts, uint8_t word_size, uint16_t diagonals,
+                          uint16_t window, uint16_t gap) {
+  require(word_size > 0, "a word needs a residue");
+  return word_table(words, starts, [&](const auto& sequences, size_t vocabulary, double* table) {
+    all_word_chains(runtime, sequences, vocabulary, {word_size, diagonals, window, gap}, table);
+  });
+}
+
+// The columns' scores for each letter, and the junctions' step scores.
+using StepArrays = std::array<Array<double>, 2>;
+
+StepProfile checked_step_profile(const StepArrays& arrays) {
+  const auto& [scores, steps] = arrays;
+  require(
+      scores.ndim() == 2 && size_t(steps.nbytes()) == (scores.shape(0) + 1) * sizeof(StepScores),
+      "a profile needs scores per column, and step scores per junction");
+  for (const Array<double>& array : arrays) {
+    require(std::all_of(array.data(), array.data() + array.size(),
+                        [](double value) { return std::fabs(value) < 1e100; }),
+            "a profile's scores must be finite");
+  }
+  return {scores.data(), reinterpret_cast<const StepScores*>(steps.data()), size_t(scores.shape(0)),
+          size_t(scores.shape(1))};
+}
+
+py::list k_best(const Runtime& runtime, const std::vector<StepArrays>& arguments,
+                const Array<uint8_t>& codes, bool free_ends, size_t count) {
+  const Sequence sequence{codes.data(), size_t(codes.size())};
+  std::vector<StepProfile> profiles;
+  double work = 0;
+  for (const StepArrays& arrays : arguments) {
+    profiles.push_back(checked_step_profile(arrays));
+    check_codes(sequence.codes, sequence.length, profiles.back().letters);
+    work += 4.0 * profiles.back().length * sequence.length;
+  }
+  std::vector<std::vector<RankedPath>> rankings(profiles.size());
+  without_gil([&] {
+    parallel_for(runtime, profiles.size(), work, [&](size_t k, Worker& worker) {
+      rankings[k] = k_best_paths(profiles[k], sequence, free_ends, count, worker);
+    });
+  });
+  py::list results;
+  for (size_t k = 0; k < rankings.size(); ++k) {
+    for (const auto& [score, path] : rankings[k]) {
+      const py::bytes steps(reinterpret_cast<const char*>(path.data()), path.size());
+      results.append(py::make_tuple(k, score, steps));
+    }
+  }
+  return results;
+}
+
+}  // namespace
+
+void bind_comparisons(py::module_& module) {
+  const auto with_family = [&](const char* name, auto function, auto... rest) {
+    module.def(name, function, py::arg("runtime"), exact("scoring"), py::arg("mode"),
+               exact("codes"), exact("starts"), rest...);
+  };
+  with_family("tally_optimal", &of_optimal, exact("pairs"), py::arg("most_cells"));
+  with_family("tally_rows", &of_rows, exact("pairs"), exact("columns"));
+  with_family("tally_chains", &of_chains, py::arg("posteriors"));
+  with_family("cross_scores", &score_across, exact("y_codes"), exact("y_starts"));
+  module.def("all_shared_words", &shared_words, py::arg("runtime"), exact("words"),
+             exact("starts"));
+  module.def("all_word_chains", &word_chains, py::arg("runtime"), exact("words"), exact("starts"),
+             py::arg("word_size"), py::arg("diagonals"), py::arg("window"), py::arg("gap"));
+  module.def("k_best_paths", &k_best, py::arg("runtime"), exact("profiles"), exact("codes"),
+             py::arg("free_ends"), py::arg("count"));
+}
+
+}  // namespace colinea

@@ -1,0 +1,134 @@
+#include "drivers/words.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace colinea {
+namespace {
+
+// Where each word occurs in one sequence, in rising order.
+class WordIndex {
+ public:
+  WordIndex(const Words& words, size_t vocabulary)
+      : starts_(vocabulary + 3, 0), places_(words.length) {
+    for (size_t j = 0; j < words.length; ++j) ++starts_[words.numbers[j] + 3];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (size_t j = 0; j < words.length; ++j)
+      places_[starts_[words.numbers[j] + 2]++] = uint32_t(j);
+    starts_[0] = starts_[1];  // so that -1 occurs nowhere
+  }
+
+  size_t length() const { return places_.size(); }
+  const uint32_t* begin(int32_t word) const { return places_.data() + starts_[word + 1]; }
+  const uint32_t* end(int32_t word) const { return places_.data() + starts_[word + 2]; }
+
+ private:
+  std::vector<uint32_t> starts_, places_;
+};
+
+// compare(x, index of y, worker) gives the value of each pair with x <= y.
+template <class Compare>
+void fill_table(const Runtime& runtime, const std::vector<Words>& sequences, size_t vocabulary,
+                double work, double* table, Compare compare) {
+  const size_t count = sequences.size();
+  parallel_for(runtime, count, work, [&](size_t task, Worker& worker) {
+    const size_t y = count - 1 - task;
+    const WordIndex index(sequences[y], vocabulary);
+    Compare own = compare;
+    for (size_t x = 0; x <= y; ++x) {
+      table[x * count + y] = table[y * count + x] = own(sequences[x], index, worker);
+    }
+  });
+}
+
+double residues(const std::vector<Words>& sequences) {
+  double total = 0;
+  for (const Words& words : sequences) total += words.length;
+  return total;
+}
+
+// Word i of x and word j of y lie on diagonal j + x.length - i.
+std::vector<uint8_t> kept_diagonals(const Words& x, const WordIndex& y,
+                                    const DiagonalSearch& search, Worker& worker) {
+  std::vector<uint32_t> hits(x.length + y.length(), 0);
+  for (size_t i = 0; i < x.length; ++i) {
+    const uint32_t *first = y.begin(x.numbers[i]), *last = y.end(x.numbers[i]);
+    for (const uint32_t* j = first; j != last; ++j) ++hits[*j + x.length - i];
+    worker.tick(last - first + 1);
+  }
+  std::vector<uint8_t> is_kept(hits.size(), 0);
+  for (size_t rank = 0; rank < search.diagonals && !hits.empty(); ++rank) {
+    const size_t best = std::max_element(hits.begin(), hits.end()) - hits.begin();
+    if (hits[best] == 0) break;
+    hits[best] = 0;
+    std::fill(is_kept.begin() + (best - std::min(best, search.window)),
+              is_kept.begin() + std::min(best + search.window + 1, hits.size()), 1);
+  }
+  return is_kept;
+}
+
+int32_t best_word_chain(const Words& x, const WordIndex& y, const DiagonalSearch& search,
+                        Worker& worker) {
+  struct Hit {
+    uint32_t i, j;
+    int32_t score;  // of the best chain that ends with it
+  };
+  const std::vector<uint8_t> is_kept = kept_diagonals(x, y, search, worker);
+  const size_t size = search.word_size;
+  std::vector<Hit> hits, last_on_diagonal(is_kept.size(), Hit{});
+  // A Fenwick tree over y's residues: the best chain that ends before each, among finished hits.
+  std::vector<int32_t> ended(y.length() + 1, 0);
+  size_t finished = 0;
+  int32_t best = 0;
+  for (size_t i = 0; i < x.length; ++i) {
+    for (; finished < hits.size() && hits[finished].i + size <= i; ++finished) {
+      const Hit& hit = hits[finished];
+      for (size_t at = hit.j + size; at < ended.size() && ended[at] < hit.score; at += at & -at) {
+        ended[at] = hit.score;
+      }
+    }
+    const uint32_t *first = y.begin(x.numbers[i]), *last = y.end(x.numbers[i]);
+    for (const uint32_t* j = first; j != last; ++j) {
+      const size_t diagonal = *j + x.length - i;
+      if (!is_kept[diagonal]) continue;
+      int32_t before = 0;
+      for (size_t at = *j; at; at &= at - 1) before = std::max(before, ended[at] - search.gap);
+      Hit& previous = last_on_diagonal[diagonal];
+      const int32_t continued = previous.score + int32_t(std::min(size, i - previous.i));
+      previous = {uint32_t(i), *j, std::max(before + int32_t(size), continued)};
+      hits.push_back(previous);
+      best = std::max(best, previous.score);
+    }
+    worker.tick(last - first + 1);
+  }
+  return best;
+}
+
+}  // namespace
+
+void all_shared_words(const Runtime& runtime, const std::vector<Words>& sequences,
+                      size_t vocabulary, double* table) {
+  fill_table(runtime, sequences, vocabulary, sequences.size() * residues(sequences), table,
+             [seen = std::vector<uint32_t>(vocabulary + 1, 0)](const Words& x, const WordIndex& y,
+                                                               Worker& worker) mutable {
+               const int32_t *first = x.numbers, *last = first + x.length;
+               size_t shared = 0;
+               for (const int32_t* word = first; word != last; ++word) {
+                 shared += seen[*word + 1]++ < size_t(y.end(*word) - y.begin(*word));
+               }
+               for (const int32_t* word = first; word != last; ++word) seen[*word + 1] = 0;
+               worker.tick(x.length);
+               return shared;
+             });
+}
+
+void all_word_chains(const Runtime& runtime, const std::vector<Words>& sequences, size_t vocabulary,
+                     const DiagonalSearch& search, double* table) {
+  const double total = residues(sequences);
+  fill_table(runtime, sequences, vocabulary, 0.1 * total * total, table,
+             [&](const Words& x, const WordIndex& y, Worker& worker) {
+               return best_word_chain(x, y, search, worker);
+             });
+}
+
+}  // namespace colinea
