@@ -52,3 +52,7 @@ def chosen_method(arguments: argparse.Namespace) -> Method:
         name = name.replace("-", "_")
         settings[name] = _parse_value(name, text, defaults.get(name))
     return resolve_method(method, settings)
+
+
+def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
