@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import islice
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any, TypeAlias, TypeVar
 
 from colinea.data.errors import ColineaError, OptionError
@@ -24,7 +24,6 @@ QUEUED_PER_WORKER = 4
 # An executor does not tell its size, and a cluster may grow to meet its queue.
 _QUEUED_ELSEWHERE = 256
 _CONNECTION_SECONDS = 20
-_SIGNAL_CHECK_SECONDS = 0.2
 
 
 class WorkerLostError(ColineaError):
@@ -41,12 +40,18 @@ def run_unordered(
     """
     if place is not None:
         with open_executor(place) as executor:
-            yield from _as_completed(executor, function, iter(items), queue_length(workers, place))
+            running: dict[Future[Value], Item] = {}
+            try:
+                queued = queue_length(workers, place)
+                yield from _as_completed(executor, function, iter(items), queued, running)
+            finally:
+                for future in running:
+                    future.cancel()
     elif workers == 1:
         for item in items:
             yield item, run_here(function, item)
     else:
-        yield from _in_processes(function, iter(items), workers)
+        yield from run_in_processes(function, items, workers)
 
 
 def queue_length(workers: int, place: Place) -> int:
@@ -82,26 +87,23 @@ def open_executor(place: Executor | str) -> Iterator[Executor]:
 
 
 def _as_completed(
-    executor: Executor, function: Callable[[Item], Value], items: Iterator[Item], queued: int
-) -> Generator[tuple[Item, Future[Value]], None, None]:
-    running: dict[Future[Value], Item] = {}
+    executor: Executor,
+    function: Callable[[Item], Value],
+    items: Iterator[Item],
+    queued: int,
+    running: dict[Future[Value], Item],
+) -> Iterator[tuple[Item, Future[Value]]]:
+    """`running` holds the tasks that are submitted and not yet yielded."""
     finished: SimpleQueue[Future[Value]] = SimpleQueue()
-    try:
-        while True:
-            for item in islice(items, queued - len(running)):
-                future = _submit(executor, function, item)
-                running[future] = item
-                future.add_done_callback(finished.put)
-            if not running:
-                return
-            try:
-                future = finished.get(timeout=_SIGNAL_CHECK_SECONDS)
-            except Empty:
-                continue
-            yield running.pop(future), future
-    finally:
-        for future in running:
-            future.cancel()
+    while True:
+        for item in islice(items, queued - len(running)):
+            future = _submit(executor, function, item)
+            running[future] = item
+            future.add_done_callback(finished.put)
+        if not running:
+            return
+        future = finished.get()
+        yield running.pop(future), future
 
 
 def _submit(executor: Executor, function: Callable[[Item], Value], item: Item) -> Future[Value]:
@@ -117,15 +119,19 @@ def _failed(error: Exception) -> Future[Any]:
     return future
 
 
-def _in_processes(
-    function: Callable[[Item], Value], items: Iterator[Item], workers: int
-) -> Iterator[tuple[Item, Future[Value]]]:
-    """One dead worker breaks its pool. The tasks that were in it then run one at a time."""
+def run_in_processes(
+    function: Callable[[Item], Value], items: Iterable[Item], workers: int
+) -> Generator[tuple[Item, Future[Value]], None, None]:
+    """As `run_unordered`, in new processes even if there is one worker.
+
+    One dead worker breaks its pool. The tasks that were in it then run one at a time.
+    """
+    items = iter(items)
     while True:
         lost: list[Item] = []
         with _process_pool(workers) as pool:
             queued = queue_length(workers, None)
-            for item, future in _as_completed(pool, function, _until(lost, items), queued):
+            for item, future in _as_completed(pool, function, _until(lost, items), queued, {}):
                 if isinstance(future.exception(), BrokenExecutor):
                     lost.append(item)
                 else:
