@@ -79,6 +79,8 @@ void bind_pairwise(py::module_& module);
 void bind_posteriors(py::module_& module);
 void bind_consistency(py::module_& module);
 void bind_merging(py::module_& module);
+void bind_spanning_trees(py::module_& module);
+void bind_letter_profiles(py::module_& module);
 void bind_comparisons(py::module_& module);
 void bind_groups(py::module_& module);
 

@@ -42,7 +42,8 @@ Profile checked_profile(const ProfileArrays& arrays) {
 }
 
 py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
-                         const ProfileArrays& second, const Array<Cell>& bonus) {
+                         const ProfileArrays& second, const Array<Cell>& bonus, bool weighted,
+                         size_t most_cells) {
   const Profile x = checked_profile(first), y = checked_profile(second);
   const size_t depth = first[0].shape(1);
   require(size_t(second[0].shape(1)) == depth, "both profiles need the same number of features");
@@ -50,10 +51,18 @@ py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
   require(std::all_of(bonus.data(), bonus.data() + bonus.size(),
                       [](const Cell& cell) { return is_moderate(cell.value); }),
           "a bonus must be under a million");
+  const ProfileProblem problem{x,
+                               y,
+                               depth,
+                               weighted ? Opening::kWeighted : Opening::kSummed,
+                               nullptr,
+                               bonus.data(),
+                               size_t(bonus.size()),
+                               most_cells};
   ProfileAlignment result;
   without_gil([&] {
     parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
-      result = align_profiles[runtime.target](x, y, depth, bonus.data(), bonus.size(), worker);
+      result = align_profiles[runtime.target](problem, worker);
     });
   });
   return py::make_tuple(result.score, to_tuple(merge_by_path(result.path)));
@@ -65,7 +74,8 @@ void bind_merging(py::module_& module) {
   module.def("merge_by_best_chain", &merge_by_best_chain, py::arg("runtime"), exact("cells"),
              py::arg("rows"), py::arg("columns"));
   module.def("merge_profiles", &merge_profiles, py::arg("runtime"), exact("first"), exact("second"),
-             exact("bonus"));
+             exact("bonus"), py::arg("weighted") = false,
+             py::arg("most_cells") = ProfileProblem{}.most_cells);
 }
 
 }  // namespace colinea

@@ -10,6 +10,8 @@ PYBIND11_MODULE(_core, module) {
   bind_posteriors(module);
   bind_consistency(module);
   bind_merging(module);
+  bind_spanning_trees(module);
+  bind_letter_profiles(module);
   bind_comparisons(module);
   bind_groups(module);
 }

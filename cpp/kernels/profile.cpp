@@ -1,7 +1,7 @@
 // Row by row, with cell (i, j) at junctions i and j. A gap down a column is elementwise. For a gap
 // along row i, let paid(j) = x.extend[i] * (the occupancy of y's first j columns); then
 //
-//   along(j) = max over k < j of (here(k) + paid(k) - opening cost at k) - paid(j)
+//   along(j) = max over k < j of (here(k) + paid(k) - cost of opening at k) - paid(j)
 //
 // which is a prefix maximum. `here` is the better of a match and a gap down the column.
 #include "kernels/profile.hpp"
@@ -14,6 +14,9 @@ namespace {
 using V = Vector<float>;
 constexpr size_t kWidth = kLanes<float>;
 constexpr float kImpossible = -1e30f;
+constexpr size_t kSavedRows = 32;  // for each level of refilling
+// Bands are widened to multiples of this, the same on every target, so that all find the same path.
+constexpr size_t kBandUnit = 16;
 
 // One bit per lane for each choice made in a vector of cells.
 struct Choices {
@@ -22,152 +25,250 @@ struct Choices {
   Bits down_opens, along_opens;  // whether the best gap that leaves this cell starts in it
 };
 
+template <Opening kOpening>
 class ProfileAligner {
+  static constexpr bool kWeighted = kOpening == Opening::kWeighted;
+
  public:
-  ProfileAligner(const Profile& x, const Profile& y, size_t depth, Worker& worker)
-      : x_(x),
-        y_(y),
-        depth_(depth),
-        vectors_(y.length / kWidth + 1),
-        features_(depth * vectors_, V{}),
-        columns_(vectors_, Columns{}),
+  ProfileAligner(const ProfileProblem& problem, Worker& worker)
+      : problem_(problem),
+        x_(problem.x),
+        y_(problem.y),
+        vectors_((y_.length / kBandUnit + 1) * kBandUnit / kWidth),
+        features_(problem.depth * vectors_),
+        costs_(vectors_, Costs{}),
+        states_(vectors_, State{broadcast(kImpossible), broadcast(kImpossible)}),
         scores_(vectors_),
-        choices_(worker.scratch<Choices>((x.length + 1) * vectors_)),
+        row_starts_(x_.length + 2),
         worker_(worker) {
-    float occupancy = 0;
-    for (size_t j = 0; j <= y.length; ++j) {
-      Columns& columns = columns_[j / kWidth];
-      const size_t lane = j % kWidth;
-      if (j > 0) {
-        occupancy += y.occupancy[j - 1];
-        const float* features = y.features + (j - 1) * depth;
-        for (size_t d = 0; d < depth; ++d) features_[d * vectors_ + j / kWidth][lane] = features[d];
-      }
-      columns.open[lane] = y.open[j];
-      columns.extend[lane] = y.extend[j];
-      columns.is_inner[lane] = j > 0 && j < y.length;
-      columns.occupancy_before[lane] = occupancy;
+    transpose_features();
+    lay_out_costs();
+    row_starts_[0] = 0;
+    for (size_t i = 0; i <= x_.length; ++i) {
+      row_starts_[i + 1] = row_starts_[i] + end_vector(i) - first_vector(i);
     }
-    for (Columns& columns : columns_) columns.best = columns.down = broadcast(kImpossible);
   }
 
-  float fill(const Cell* bonus, const Cell* bonus_end) {
-    for (V& score : scores_) score = V{};
-    fill_row(0);
-    for (size_t i = 1; i <= x_.length; ++i) {
-      score_row(x_.features + (i - 1) * depth_);
-      for (; bonus != bonus_end && bonus->row == i - 1; ++bonus) {
-        reinterpret_cast<float*>(scores_.data())[bonus->column + 1] += bonus->value;
-      }
-      fill_row(i);
-      worker_.tick(y_.length);
-    }
-    return columns_[y_.length / kWidth].best[y_.length % kWidth];
-  }
-
-  Path trace() const {
-    size_t i = x_.length, j = y_.length;
-    const auto chose = [&](Choices::Bits Choices::* choice) {
-      return choices_[i * vectors_ + j / kWidth].*choice >> j % kWidth & 1;
-    };
-    Path reversed;
-    while (i > 0 || j > 0) {
-      if (chose(&Choices::along_beats_both)) {
-        do reversed.push_back(kOnlyY), --j;
-        while (!chose(&Choices::along_opens));
-      }
-      if (chose(&Choices::down_beats_match)) {
-        do reversed.push_back(kOnlyX), --i;
-        while (!chose(&Choices::down_opens));
-      } else if (i > 0) {
-        reversed.push_back(kBoth), --i, --j;
-      }
-    }
-    Path path(reversed.size());
-    for (size_t k = 0; k < path.size(); ++k) path[k] = reversed[path.size() - 1 - k];
-    return path;
+  ProfileAlignment align() {
+    i_ = x_.length, j_ = y_.length;
+    reversed_.room_for(i_ + j_);
+    solve(0, x_.length + 1);
+    Path path(reversed_.size());
+    for (size_t k = 0; k < path.size(); ++k) path[k] = reversed_[path.size() - 1 - k];
+    return {score_, static_cast<Path&&>(path)};
   }
 
  private:
-  struct Columns {
-    V open, extend, is_inner, occupancy_before;
+  struct Costs {
+    V open, extend, occupancy_before;
+    // Weighted: half the occupancy after and before the junction. Summed: 1 at an inner junction.
+    V leaving, arriving;
+  };
+  struct State {
     V best;  // of the last row filled
     V down;  // already advanced to the next row
   };
 
-  // Adds up to four features in each pass over the row.
-  void score_row(const float* features) {
-    constexpr size_t kGroup = 4;
-    const size_t vectors = vectors_;
-    V* scores = scores_.data();
-    for (size_t at = 0; at < vectors; ++at) scores[at] = V{};
-    for (size_t d = 0; d < depth_;) {
-      const V* rows[kGroup];
-      float weights[kGroup];
-      size_t found = 0;
-      for (; d < depth_ && found < kGroup; ++d) {
-        rows[found] = &features_[d * vectors];
-        weights[found] = features[d];
-        found += features[d] != 0;
-      }
-      if (found == 1) {
-        for (size_t at = 0; at < vectors; ++at) scores[at] += rows[0][at] * weights[0];
-      } else if (found > 1) {
-        for (; found < kGroup; ++found) rows[found] = rows[0], weights[found] = 0;
-        for (size_t at = 0; at < vectors; ++at) {
-          scores[at] += (rows[0][at] * weights[0] + rows[1][at] * weights[1]) +
-                        (rows[2][at] * weights[2] + rows[3][at] * weights[3]);
-        }
+  size_t first_vector(size_t i) const {
+    return problem_.band ? problem_.band[i].first / kBandUnit * (kBandUnit / kWidth) : 0;
+  }
+  size_t end_vector(size_t i) const {
+    const size_t all = y_.length / kWidth + 1;
+    if (!problem_.band) return all;
+    return min((problem_.band[i].last / kBandUnit + 1) * (kBandUnit / kWidth), all);
+  }
+
+  static float leaving(const Profile& profile, size_t k) {
+    if (k == profile.length) return 0;
+    return kWeighted ? profile.occupancy[k] / 2 : k > 0;
+  }
+  static float arriving(const Profile& profile, size_t k) {
+    return k > 0 ? profile.occupancy[k - 1] / 2 : 0;
+  }
+
+  // Column j - 1 is at junction j.
+  void transpose_features() {
+    const size_t depth = problem_.depth, stride = vectors_ * kWidth;
+    for (size_t d = 0; d < depth; ++d) {
+      float* row = reinterpret_cast<float*>(features_.data()) + d * stride;
+      row[0] = 0;
+      for (size_t j = y_.length + 1; j < stride; ++j) row[j] = 0;
+    }
+    for (size_t first = 0; first < y_.length; first += 64) {
+      const size_t last = min(first + 64, y_.length);
+      for (size_t d = 0; d < depth; ++d) {
+        float* __restrict row = reinterpret_cast<float*>(features_.data()) + d * stride + 1;
+        const float* __restrict source = y_.features + d;
+        for (size_t j = first; j < last; ++j) row[j] = source[j * depth];
       }
     }
   }
 
-  void fill_row(size_t i) {
+  void lay_out_costs() {
+    float occupancy = 0;
+    for (size_t j = 0; j <= y_.length; ++j) {
+      Costs& costs = costs_[j / kWidth];
+      const auto lane = [j](V& vector) -> float& {
+        return reinterpret_cast<float*>(&vector)[j % kWidth];
+      };
+      if (j > 0) occupancy += y_.occupancy[j - 1];
+      lane(costs.open) = y_.open[j];
+      lane(costs.extend) = y_.extend[j];
+      lane(costs.occupancy_before) = occupancy;
+      lane(costs.leaving) = leaving(y_, j);
+      lane(costs.arriving) = arriving(y_, j);
+    }
+  }
+
+  // Fills rows `first` to `end` - 1 from the state before them, and traces back through them.
+  void solve(size_t first, size_t end) {
+    const size_t vectors = row_starts_[end] - row_starts_[first];
+    if (vectors * kWidth <= problem_.most_cells || end - first == 1) {
+      Choices* choices = worker_.scratch<Choices>(vectors);
+      fill(first, end, choices, true);
+      return trace(first, choices);
+    }
+    const size_t parts = min(kSavedRows, end - first);
+    const auto start = [&](size_t part) { return first + (end - first) * part / parts; };
+    Buffer<State> saved[kSavedRows];
+    for (size_t part = 0; part + 1 < parts; ++part) {
+      saved[part] = states_.copy();
+      fill(start(part), start(part + 1), worker_.scratch<Choices>(vectors_), false);
+    }
+    for (size_t part = parts; part-- > 0;) {
+      if (part + 1 < parts) states_ = static_cast<Buffer<State>&&>(saved[part]);
+      solve(start(part), start(part + 1));
+    }
+  }
+
+  void fill(size_t first, size_t end, Choices* choices, bool keep_choices) {
+    const Cell *bonus = problem_.bonus, *bonus_end = bonus + problem_.bonus_count;
+    for (size_t i = first; i < end; ++i) {
+      score_row(i);
+      for (; bonus != bonus_end && bonus->row < i; ++bonus) {
+        float* scores = reinterpret_cast<float*>(scores_.data());
+        if (bonus->row + 1 == i) scores[bonus->column + 1] += bonus->value;
+      }
+      fill_row(i, choices);
+      const size_t vectors = row_starts_[i + 1] - row_starts_[i];
+      if (keep_choices) choices += vectors;
+      worker_.tick(vectors * kWidth);
+    }
+    if (end > x_.length) score_ = states_[y_.length / kWidth].best[y_.length % kWidth];
+  }
+
+  // Moves the cursor up until it leaves row `first`, or reaches the origin.
+  void trace(size_t first, const Choices* choices) {
+    const auto chose = [&](Choices::Bits Choices::* choice) {
+      const size_t at = row_starts_[i_] - row_starts_[first] + j_ / kWidth - first_vector(i_);
+      return choices[at].*choice >> j_ % kWidth & 1;
+    };
+    while (i_ >= first && (i_ > 0 || j_ > 0)) {
+      if (in_gap_down_) in_gap_down_ = !chose(&Choices::down_opens);
+      if (!in_gap_down_) {
+        if (chose(&Choices::along_beats_both)) {
+          do reversed_.push_back(kOnlyY), --j_;
+          while (!chose(&Choices::along_opens));
+        }
+        if (i_ == 0) return;
+        in_gap_down_ = chose(&Choices::down_beats_match);
+      }
+      reversed_.push_back(in_gap_down_ ? kOnlyX : kBoth);
+      --i_;
+      j_ -= !in_gap_down_;
+    }
+  }
+
+  // Adds up to four features in each pass over the row.
+  void score_row(size_t i) {
+    const size_t first = first_vector(i), end = end_vector(i);
+    V* scores = scores_.data();
+    Term* terms = terms_.reset(problem_.depth + 4);
+    size_t count = 0;
+    for (size_t d = 0; d < (i > 0 ? problem_.depth : 0); ++d) {
+      terms[count] = {&features_[d * vectors_], x_.features[(i - 1) * problem_.depth + d]};
+      count += terms[count].weight != 0;
+    }
+    for (size_t k = count; k < count + 4; ++k) terms[k] = {features_.data(), 0};
+    const auto sum = [](Term a, Term b, size_t at) {
+      return a.row[at] * a.weight + b.row[at] * b.weight;
+    };
+    const Term a = terms[0], b = terms[1];
+    for (size_t at = first; at < end; ++at) scores[at] = sum(a, b, at);
+    for (size_t k = 2; k < count; k += 4) {
+      const Term a = terms[k], b = terms[k + 1], c = terms[k + 2], d = terms[k + 3];
+      for (size_t at = first; at < end; ++at) scores[at] += sum(a, b, at) + sum(c, d, at);
+    }
+  }
+
+  void fill_row(size_t i, Choices* choices) {
+    const size_t first = first_vector(i), end = end_vector(i);
     const V impossible = broadcast(kImpossible);
     const V open = broadcast(x_.open[i]), extend = broadcast(x_.extend[i]);
-    const V is_inner = broadcast(float(i > 0 && i < x_.length));
+    const V leaves = broadcast(leaving(x_, i)), arrives = broadcast(arriving(x_, i));
     const V next_occupancy = broadcast(i < x_.length ? x_.occupancy[i] : 0.0f);
     const V* scores = scores_.data();
-    Choices* choices = choices_ + i * vectors_;
-    V above_left = i == 0 ? V{} : impossible, reach = impossible;
-    for (Columns& columns : columns_) {
-      const V match = shift_up<float>(columns.best, above_left) + *scores++;
-      above_left = columns.best;
-      const V down = columns.down, here = max(down, match);
+    const Costs* all_costs = costs_.data();
+    State* states = states_.data();
+    V reach = impossible;
+    V above_left = i == 0 ? V{} : first > first_vector(i - 1) ? states[first - 1].best : impossible;
+    for (size_t at = first; at < end; ++at) {
+      const Costs& costs = all_costs[at];
+      const V above = states[at].best, down = states[at].down;
+      const V match = shift_up<float>(above, above_left) + scores[at];
+      above_left = above;
+      const V closed_down = kWeighted ? down - costs.open * arrives : down;
+      const V here = max(closed_down, match);
 
-      const V paid = extend * columns.occupancy_before;
-      const V opened_along = here + paid - (open + is_inner * columns.open);
-      const V through = max(prefix_max<float>(opened_along, impossible), reach);
-      const V earlier = shift_up<float>(through, reach);
-      reach = broadcast_last<float>(through);
-      const V along = earlier - paid, best = max(along, here);
+      const V paid = extend * costs.occupancy_before;
+      const V opened_along =
+          here + (paid - (kWeighted ? open * costs.leaving : open + leaves * costs.open));
+      const V within = prefix_max<float>(opened_along, impossible);
+      const V earlier = max(shift_up<float>(within, impossible), reach);
+      reach = max(reach, broadcast_last<float>(within));
+      const V along = earlier - (kWeighted ? paid + open * costs.arriving : paid);
+      const V best = max(along, here);
 
-      const V opened_down = best - (columns.open + columns.is_inner * open);
-      columns.best = best;
-      columns.down = max(opened_down, down) - columns.extend * next_occupancy;
+      const V opened_down =
+          best - (kWeighted ? costs.open * leaves : costs.open + costs.leaving * open);
+      states[at] = {best, max(opened_down, down) - costs.extend * next_occupancy};
       using Bits = Choices::Bits;
-      *choices++ = {Bits(greater_bits<float>(down, match)), Bits(greater_bits<float>(along, here)),
-                    Bits(greater_bits<float>(opened_down, down)),
-                    Bits(greater_bits<float>(opened_along, earlier))};
+      choices->down_beats_match = Bits(greater_bits<float>(closed_down, match));
+      choices->along_beats_both = Bits(greater_bits<float>(along, here));
+      choices->down_opens = Bits(greater_bits<float>(opened_down, down));
+      choices->along_opens = Bits(greater_bits<float>(opened_along, earlier));
+      ++choices;
     }
   }
 
+  struct Term {
+    const V* row;
+    float weight;
+  };
+
+  const ProfileProblem& problem_;
   const Profile &x_, &y_;
-  const size_t depth_, vectors_;
-  Buffer<V> features_;  // of y, transposed; column j - 1 is at junction j
-  Buffer<Columns> columns_;
+  const size_t vectors_;
+  Buffer<V> features_;  // of y: a row of vectors for each
+  Buffer<Costs> costs_;
+  Buffer<State> states_;
   Buffer<V> scores_;
-  Choices* choices_;
+  Buffer<size_t> row_starts_;  // how many vectors the rows before each have
+  Buffer<Term> terms_;
   Worker& worker_;
+  float score_ = 0;
+  // The traceback's cursor.
+  size_t i_, j_;
+  bool in_gap_down_ = false;
+  Path reversed_;
 };
 
 }  // namespace
 
-ProfileAlignment align_profiles(const Profile& x, const Profile& y, size_t depth, const Cell* bonus,
-                                size_t bonus_count, Worker& worker) {
-  ProfileAligner aligner(x, y, depth, worker);
-  const float score = aligner.fill(bonus, bonus + bonus_count);
-  return {score, aligner.trace()};
+ProfileAlignment align_profiles(const ProfileProblem& problem, Worker& worker) {
+  return problem.opening == Opening::kWeighted
+             ? ProfileAligner<Opening::kWeighted>(problem, worker).align()
+             : ProfileAligner<Opening::kSummed>(problem, worker).align();
 }
 
 }  // namespace colinea::COLINEA_TARGET

@@ -97,7 +97,12 @@ def merge_by_best_chain(
     runtime: Runtime, cells: _Cells, rows: int, columns: int
 ) -> tuple[float, _Merge]: ...
 def merge_profiles(
-    runtime: Runtime, first: Sequence[_Floats], second: Sequence[_Floats], bonus: _Cells
+    runtime: Runtime,
+    first: Sequence[_Floats],
+    second: Sequence[_Floats],
+    bonus: _Cells,
+    weighted: bool = ...,
+    most_cells: int = ...,
 ) -> tuple[float, _Merge]: ...
 
 # The matrix, and the costs of opening and extending a gap.
@@ -174,3 +179,36 @@ def mean_posteriors(
 def aligned_posteriors(
     runtime: Runtime, posteriors: Posteriors, columns: NDArray[np.int32]
 ) -> NDArray[np.float64]: ...
+
+class Distances:
+    def __init__(
+        self,
+        runtime: Runtime,
+        codes: NDArray[np.uint8],
+        starts: NDArray[np.int64],
+        letters: int,
+        by_words: bool,
+    ) -> None: ...
+    def nearest_pivots(
+        self, runtime: Runtime, members: NDArray[np.int64], pivots: NDArray[np.int64]
+    ) -> _Cells: ...
+    def spanning_edges(self, runtime: Runtime, groups: Sequence[NDArray[np.int64]]) -> _Cells: ...
+
+def single_linkage(count: int, edges: _Cells) -> tuple[NDArray[np.int64], _Floats]: ...
+
+class LetterScoring:
+    def __init__(
+        self,
+        matrix: _Floats,
+        inner: tuple[float, float],
+        end: tuple[float, float],
+        least_occupancy: float,
+    ) -> None: ...
+
+def merge_up(
+    runtime: Runtime,
+    scoring: LetterScoring,
+    codes: NDArray[np.uint8],
+    starts: NDArray[np.int64],
+    joins: NDArray[np.int64],
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]: ...

@@ -22,6 +22,7 @@ def _on_demand(module: str, name: str, **settings: object) -> Callable[[], Metho
 
 METHODS: Mapping[str, Callable[[], Method]] = {
     "auto": _on_demand("accurate", "Accurate"),
+    "fast": _on_demand("fast", "Fast"),
     "accurate": _on_demand("accurate", "Accurate"),
 }
 

@@ -1,0 +1,61 @@
+#include "drivers/spanning_trees.hpp"
+
+#include <algorithm>
+
+#include "bindings/common.hpp"
+
+namespace colinea {
+namespace {
+
+Group checked_group(const Distances& distances, const Array<int64_t>& members) {
+  const Group group(members.data(), members.data() + members.size());
+  require(!group.empty() && std::all_of(group.begin(), group.end(),
+                                        [&](size_t k) { return k < distances.size(); }),
+          "a group must name existing sequences");
+  return group;
+}
+
+Distances make_distances(const Runtime& runtime, const Array<uint8_t>& codes,
+                         const Array<int64_t>& starts, size_t letters, bool by_words) {
+  auto sequences = checked_sequences(codes, starts, 32);
+  return without_gil([&] { return Distances(runtime, std::move(sequences), letters, by_words); });
+}
+
+Array<Cell> to_pivots(const Distances& distances, const Runtime& runtime,
+                      const Array<int64_t>& members, const Array<int64_t>& pivots) {
+  const Group from = checked_group(distances, members), to = checked_group(distances, pivots);
+  return to_array(without_gil([&] { return nearest_pivots(runtime, distances, from, to); }));
+}
+
+Array<Cell> span_groups(const Distances& distances, const Runtime& runtime,
+                        const std::vector<Array<int64_t>>& arrays) {
+  std::vector<Group> groups;
+  for (const auto& members : arrays) groups.push_back(checked_group(distances, members));
+  return to_array(without_gil([&] { return spanning_edges(runtime, distances, groups); }));
+}
+
+py::tuple link(size_t count, const Array<Cell>& array) {
+  std::vector<Cell> edges(array.data(), array.data() + array.size());
+  for (const Cell& edge : edges) {
+    require(edge.row < count && edge.column < count && edge.value >= 0,
+            "an edge needs two existing sequences and a distance");
+  }
+  const Dendrogram result = without_gil([&] { return single_linkage(count, std::move(edges)); });
+  Array<int64_t> joins({result.joins.size(), size_t{2}});
+  int64_t* next = joins.mutable_data();
+  for (const Join& join : result.joins) next = std::copy(join.begin(), join.end(), next);
+  return py::make_tuple(joins, to_array(result.distances));
+}
+
+}  // namespace
+
+void bind_spanning_trees(py::module_& module) {
+  py::class_<Distances>(module, "Distances")
+      .def(py::init(&make_distances), py::arg("runtime"), exact("codes"), exact("starts"),
+           py::arg("letters"), py::arg("by_words"), py::keep_alive<1, 3>())
+      .def("nearest_pivots", &to_pivots, py::arg("runtime"), exact("members"), exact("pivots"))
+      .def("spanning_edges", &span_groups, py::arg("runtime"), exact("groups"));
+  module.def("single_linkage", &link, py::arg("count"), exact("edges"));
+}
+
+}  // namespace colinea

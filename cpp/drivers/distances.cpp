@@ -1,0 +1,84 @@
+#include "drivers/distances.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "drivers/word_hashes.hpp"
+#include "kernels/lcs.hpp"
+#include "kernels/sketch.hpp"
+
+namespace colinea {
+namespace {
+
+constexpr size_t kSketchLog2 = 14, kSketchBits = size_t{1} << kSketchLog2;
+constexpr size_t kSketchWords = kSketchBits / 64;
+constexpr double kWordsSampled = kSketchBits / 4;  // of a sequence of the mean length
+constexpr double kWordRarityBits = 3;
+constexpr size_t kAllCodes = 32;
+
+}  // namespace
+
+Distances::Distances(const Runtime& runtime, std::vector<Sequence> sequences, size_t letters,
+                     bool by_words)
+    : sequences_(std::move(sequences)), letters_(letters) {
+  for (const Sequence& sequence : sequences_) mean_length_ += double(sequence.length) / size();
+  if (by_words) sketch(runtime);
+}
+
+double Distances::work_per_pair() const {
+  return word_size_ ? kSketchWords : 0.01 * mean_length_ * mean_length_;
+}
+
+void Distances::sketch(const Runtime& runtime) {
+  word_size_ = word_size(letters_, std::max(mean_length_, 1.0), kWordRarityBits);
+  const auto sampled_below = uint64_t(std::min(kWordsSampled / mean_length_, 1.0) * (1 << 16));
+  sketches_ = Buffer<uint64_t>(size() * kSketchWords, 0);
+  bits_set_.resize(size());
+  parallel_for(runtime, size(), 2 * mean_length_ * size(), [&](size_t k, Worker&) {
+    uint64_t* bits = &sketches_[k * kSketchWords];
+    for_each_word(sequences_[k], letters_, word_size_, [&](size_t, uint64_t hash) {
+      hash = (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9;  // so that two fields are independent
+      const size_t bit = hash >> (64 - kSketchLog2);
+      bits[bit / 64] |= uint64_t((hash >> 32 & 0xFFFF) < sampled_below) << bit % 64;
+    });
+    bits_set_[k] = shared_bits[runtime.target](bits, bits, kSketchWords);
+  });
+}
+
+// If a share p of the letters agree, p^size of the shorter's words are in both.
+double Distances::matches_by_words(Target target, size_t x, size_t y) const {
+  const auto [fewer, more] = std::minmax(bits_set_[x], bits_set_[y]);
+  const double shared = double(shared_bits[target](&sketches_[x * kSketchWords],
+                                                   &sketches_[y * kSketchWords], kSketchWords));
+  const double by_chance = double(fewer) * more / kSketchBits;
+  const double share = std::max(shared - by_chance, 0.5) / std::max(fewer - by_chance, 1.0);
+  // Runs of N have no words, and count as missing.
+  const double length = std::min(sequences_[x].length, sequences_[y].length);
+  const double longer = std::max(sequences_[x].length, sequences_[y].length);
+  return std::pow(share, 1.0 / word_size_) *
+         std::min(length, longer * (fewer + 1.0) / (more + 1.0));
+}
+
+void Distances::between(Target target, const int64_t* xs, size_t x_count, const int64_t* ys,
+                        size_t y_count, float* distances, Worker& worker) const {
+  const auto gather = [&](const int64_t* indices, size_t count) {
+    std::vector<Sequence> chosen(count);
+    for (size_t k = 0; k < count; ++k) chosen[k] = sequences_[indices[k]];
+    return chosen;
+  };
+  const std::vector<Sequence> rows = gather(xs, x_count), columns = gather(ys, y_count);
+  Buffer<int64_t> lcs(word_size_ ? 0 : x_count * y_count);
+  if (!word_size_) {
+    lcs_block[target](kAllCodes, rows.data(), x_count, columns.data(), y_count, lcs.data(), worker);
+  }
+  for (size_t x = 0, at = 0; x < x_count; ++x) {
+    for (size_t y = 0; y < y_count; ++y, ++at) {
+      const double matches = word_size_ ? matches_by_words(target, xs[x], ys[y]) : double(lcs[at]);
+      const double rest = double(int64_t(rows[x].length + columns[y].length)) - 2 * matches;
+      distances[at] = std::sqrt(float(rest)) / std::max(float(matches), 0.5f);
+    }
+    worker.tick(y_count * kSketchWords);
+  }
+}
+
+}  // namespace colinea

@@ -1,0 +1,40 @@
+// Quick distances between sequences, for guide trees.
+//
+// With m letters in common and d left over in both, the distance is sqrt(d) / m. It grows with
+// divergence, and also as less of the two can be compared, so fragments join the tree late.
+#pragma once
+
+#include <vector>
+
+#include "kernels/types.hpp"
+#include "support/parallel.hpp"
+
+namespace colinea {
+
+class Distances {
+ public:
+  // m is the longest common subsequence or, with `by_words`, an estimate from a fixed-size sample
+  // of each sequence's words. Codes from `letters` up are ambiguous.
+  Distances(const Runtime& runtime, std::vector<Sequence> sequences, size_t letters, bool by_words);
+
+  size_t size() const { return sequences_.size(); }
+  // As for parallel_for.
+  double work_per_pair() const;
+
+  // distances[index in xs * y_count + index in ys]
+  void between(Target target, const int64_t* xs, size_t x_count, const int64_t* ys, size_t y_count,
+               float* distances, Worker& worker) const;
+
+ private:
+  void sketch(const Runtime& runtime);
+  double matches_by_words(Target target, size_t x, size_t y) const;
+
+  std::vector<Sequence> sequences_;
+  size_t letters_;
+  double mean_length_ = 0;
+  size_t word_size_ = 0;  // 0 without sketches
+  Buffer<uint64_t> sketches_;
+  std::vector<size_t> bits_set_;
+};
+
+}  // namespace colinea

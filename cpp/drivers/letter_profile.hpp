@@ -1,0 +1,50 @@
+// An alignment summed up as letter frequencies, and the sum-of-pairs alignment of two such.
+#pragma once
+
+#include <vector>
+
+#include "drivers/merge_columns.hpp"
+#include "kernels/types.hpp"
+#include "support/parallel.hpp"
+
+namespace colinea {
+
+struct LetterScoring {
+  size_t letters;              // the last is "unknown", and stands for every code from there up
+  std::vector<float> matrix;   // letters * letters
+  float open, extend;          // a gap of k residues costs open + k * extend
+  float end_open, end_extend;  // the same, before a row's first residue or after its last
+  // A column that a smaller share of the rows fills is set aside: it keeps its place in the
+  // alignment, but takes no more part in the DP.
+  float least_occupancy;
+};
+
+// Shares are of the summed weight of the rows. Vectors cover only the columns not set aside.
+struct LetterProfile {
+  size_t length() const { return columns.size(); }
+
+  double weight = 0;
+  size_t width = 0;              // of the alignment
+  std::vector<int32_t> columns;  // their numbers in the alignment
+  std::vector<float> occupancy;  // the share of rows with a residue in the column
+  std::vector<float> coverage;   // the share of rows that have begun and not yet ended
+  // letters + 1 per column: the share of each letter, and its mean score against the column. The
+  // last of each is left for the aligner.
+  Buffer<float> shares, scores;
+};
+
+// Row k has the codes of rows[k] in the columns that start at columns[k].
+LetterProfile profile_of_rows(const LetterScoring& scoring, const std::vector<Sequence>& rows,
+                              const std::vector<const int32_t*>& columns, const double* weights,
+                              size_t width);
+
+LetterProfile profile_of_sequence(const LetterScoring& scoring, Sequence sequence);
+
+// The columns that match, as numbered in the two alignments. It is fastest when x has fewer rows.
+Cells match_profiles(Target target, const LetterScoring& scoring, const LetterProfile& x,
+                     const LetterProfile& y, Worker& worker);
+
+LetterProfile join_profiles(const LetterScoring& scoring, const LetterProfile& x,
+                            const LetterProfile& y, const ColumnMerge& merge);
+
+}  // namespace colinea
