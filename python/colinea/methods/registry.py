@@ -20,10 +20,29 @@ def _on_demand(module: str, name: str, **settings: object) -> Callable[[], Metho
     return make
 
 
+SIMILARITIES = ("FULL", "QUICK", "LCS", "KMERS", "PROBA")
+
+# Such as F.NJ.P and K.UPGMA.CI: a similarity's initial, a tree and a class.
+STRATEGIES: Mapping[str, Callable[[], Method]] = {
+    f"{similarity[0]}.{clustering}.{kind}": _on_demand(
+        "strategy",
+        "Strategy",
+        similarity=similarity,
+        clustering=clustering,
+        consistency="C" in kind,
+        refinement="I" in kind,
+    )
+    for similarity in SIMILARITIES
+    for clustering in ("NJ", "UPGMA", "SLMIN", "SLMAX")
+    for kind in ("P", "C", "I", "CI")
+}
+
 METHODS: Mapping[str, Callable[[], Method]] = {
     "auto": _on_demand("accurate", "Accurate"),
     "fast": _on_demand("fast", "Fast"),
     "accurate": _on_demand("accurate", "Accurate"),
+    "probpfp": _on_demand("probpfp", "ProbPfp"),
+    "palign": _on_demand("palign", "Palign"),
 }
 
 

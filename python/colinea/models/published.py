@@ -4,7 +4,6 @@ Livesay 2006)."""
 import math
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from colinea.data.alphabets import PROTEIN, Alphabet
 from colinea.data.arrays import Doubles, Floats, Indices
 from colinea.data.family import Family
 from colinea.models.automaton import BEGIN, END, OPEN_LONG, OPEN_SHORT, Automaton
+from colinea.models.tables import read_table, read_triangle
 
 # Neither program's protein numbers suit nucleotides. Ours: aligned bases are 70% identical, and
 # half of the differences are transitions.
@@ -25,19 +25,6 @@ _BASE_ODDS = 4 * np.array(
 )
 
 
-def _read_table(name: str) -> list[list[float]]:
-    lines = (Path(__file__).parent / "tables" / name).read_text().splitlines()
-    return [[float(word) for word in line.split()[1:]] for line in lines if line[0] != "#"]
-
-
-@cache
-def _read_triangle(name: str) -> Doubles:
-    rows = _read_table(name)
-    return np.array(
-        [[rows[max(i, j)][min(i, j)] for j in range(len(rows))] for i in range(len(rows))]
-    )
-
-
 def _with_ambiguous_letters(odds: Doubles, alphabet: Alphabet) -> Doubles:
     """An ambiguous letter has the mean odds of its meanings. Any letter against X or N has 1."""
     full: Doubles = np.einsum("ai,ij,bj->ab", alphabet.meanings, odds, alphabet.meanings)
@@ -49,8 +36,8 @@ def _with_ambiguous_letters(odds: Doubles, alphabet: Alphabet) -> Doubles:
 def _emission_odds(alphabet: Alphabet) -> Doubles:
     if alphabet is not PROTEIN:
         return _with_ambiguous_letters(_BASE_ODDS, alphabet)
-    background = np.array(_read_table("background.txt"))
-    odds = _read_triangle("blosum62_pairs.txt") / (background * background.T)
+    background = np.array(read_table("background.txt"))
+    odds = read_triangle("blosum62_pairs.txt") / (background * background.T)
     return _with_ambiguous_letters(odds, alphabet)
 
 
@@ -58,7 +45,7 @@ def _emission_odds(alphabet: Alphabet) -> Doubles:
 def _boltzmann_odds(alphabet: Alphabet, temperature: float) -> Doubles:
     if alphabet is not PROTEIN:
         return _with_ambiguous_letters(_BASE_ODDS ** (5 / temperature), alphabet)
-    return _with_ambiguous_letters(np.exp(_read_triangle("gonnet160.txt") / temperature), alphabet)
+    return _with_ambiguous_letters(np.exp(read_triangle("gonnet160.txt") / temperature), alphabet)
 
 
 def _flank_lengths(family: Family) -> tuple[Indices, Indices]:

@@ -9,8 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Doubles
+from colinea.data.alphabets import PROTEIN, Alphabet
+from colinea.data.arrays import Doubles, Indices
 from colinea.data.errors import InputError, OptionError
+from colinea.models.tables import read_triangle
 
 # A name such as "BLOSUM62"; a mapping from pairs of letters to scores; or a Biopython or
 # scoring-matrices matrix.
@@ -19,6 +21,7 @@ MatrixLike: TypeAlias = "str | Mapping[tuple[str, str], float] | SubstitutionMat
 _MOST_DECIMALS = 6
 _LARGEST_INTEGER = 2**31 - 1
 _UNSCORED = 255
+_GONNET_SERIES = ("GONNET80", "GONNET120", "GONNET160", "GONNET250", "GONNET350")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +57,34 @@ class SubstitutionMatrix:
             )
         return codes
 
+    def over(self, alphabet: Alphabet) -> "SubstitutionMatrix":
+        """Indexed by the alphabet's codes. An ambiguous letter has the mean of its meanings."""
+        codes = list(alphabet.definite.encode().translate(self._table))
+        if len(set(codes) - {_UNSCORED}) < len(codes):
+            raise OptionError(f"the matrix needs scores for each of {alphabet.definite}")
+        return _of_definite_letters(self.scores[np.ix_(codes, codes)], alphabet)
+
+    def non_negative(self) -> "SubstitutionMatrix":
+        """Raised, if need be, until its lowest score is 0."""
+        return SubstitutionMatrix(self.letters, self.scores - min(0, self.scores.min()))
+
+
+def _of_definite_letters(scores: Doubles, alphabet: Alphabet) -> SubstitutionMatrix:
+    """Means are rounded to the matrix's own decimals, which keeps the kernels' integers narrow."""
+    decimals = next(
+        (d for d in range(_MOST_DECIMALS) if np.allclose(scores, scores.round(d), 0, 1e-9)),
+        _MOST_DECIMALS,
+    )
+    means = np.einsum(
+        "aj,bj->ab", np.einsum("ai,ij->aj", alphabet.meanings, scores), alphabet.meanings
+    )
+    return SubstitutionMatrix(alphabet.letters, np.maximum(means, means.T).round(decimals))
+
 
 @lru_cache(maxsize=64)
 def _named_matrix(name: str) -> SubstitutionMatrix:
+    if name in _GONNET_SERIES:
+        return _of_definite_letters(read_triangle(f"{name.lower()}.txt"), PROTEIN)
     from scoring_matrices import ScoringMatrix
 
     if name in ScoringMatrix.BUILTIN_MATRICES:
@@ -113,10 +141,14 @@ class Scoring:
         return power // math.gcd(power, *np.rint(values * power).astype(np.int64).tolist())
 
     @cached_property
-    def native(self) -> _core.Scoring:
+    def integers(self) -> tuple[Indices, int, int]:
+        """The matrix and both gap costs, scaled."""
         scores = np.ascontiguousarray(np.rint(self.matrix.scores * self.scale), np.int64)
-        costs = round(self.gap_open * self.scale), round(self.gap_extend * self.scale)
-        return _core.Scoring(scores, *costs)
+        return scores, round(self.gap_open * self.scale), round(self.gap_extend * self.scale)
+
+    @cached_property
+    def native(self) -> _core.Scoring:
+        return _core.Scoring(*self.integers)
 
 
 @lru_cache(maxsize=64)
@@ -128,3 +160,18 @@ def load_scoring(matrix: MatrixLike, gap_open: float, gap_extend: float) -> Scor
     if isinstance(matrix, str):
         return _named_scoring(matrix, gap_open, gap_extend)
     return Scoring(load_matrix(matrix), gap_open, gap_extend)
+
+
+@lru_cache(maxsize=64)
+def _named_over(name: str, alphabet: Alphabet) -> SubstitutionMatrix:
+    return load_matrix(name).over(alphabet)
+
+
+def matrix_for(
+    alphabet: Alphabet, protein: MatrixLike, nucleotide: MatrixLike
+) -> SubstitutionMatrix:
+    """Whichever suits the alphabet, indexed by its codes."""
+    matrix = protein if alphabet is PROTEIN else nucleotide
+    if isinstance(matrix, str):
+        return _named_over(matrix, alphabet)
+    return load_matrix(matrix).over(alphabet)

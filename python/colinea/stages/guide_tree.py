@@ -1,6 +1,6 @@
 """Guide trees from a square table of distances."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -16,6 +16,19 @@ Linkage: TypeAlias = Callable[[Doubles, Doubles, int, int], Doubles]
 def average_linkage(first: Doubles, second: Doubles, first_size: int, second_size: int) -> Doubles:
     """UPGMA: the mean over all pairs of leaves."""
     return (first_size * first + second_size * second) / (first_size + second_size)
+
+
+def plain_average_linkage(first: Doubles, second: Doubles, *_: int) -> Doubles:
+    """WPGMA: both clusters count alike, whatever their sizes."""
+    return (first + second) / 2
+
+
+def single_linkage(first: Doubles, second: Doubles, *_: int) -> Doubles:
+    return np.minimum(first, second)
+
+
+def complete_linkage(first: Doubles, second: Doubles, *_: int) -> Doubles:
+    return np.maximum(first, second)
 
 
 def cluster(distances: Doubles, linkage: Linkage = average_linkage) -> Tree:
@@ -49,3 +62,44 @@ def cluster(distances: Doubles, linkage: Linkage = average_linkage) -> Tree:
         nodes[kept], sizes[kept] = count + len(joins), sizes[kept] + sizes[dropped]
         joins.append(children)
     return Tree(joins, branch_lengths)
+
+
+def ladder(order: Sequence[int]) -> Tree:
+    """Joins the leaves one at a time, in this order. Each join is one unit above the last."""
+    count = len(order)
+    joins = list(zip([order[0], *range(count, 2 * count - 2)], order[1:], strict=True))
+    branch_lengths = [1.0] * (2 * count - 2) + [0.0]
+    for height, leaf in enumerate(order[1:], 1):
+        branch_lengths[leaf] = float(height)
+    return Tree(joins, branch_lengths)
+
+
+def addition_order(scores: Doubles, combine: Callable[[Doubles, Doubles], Doubles]) -> list[int]:
+    """The best-scoring pair, and then each time the sequence that scores best with those chosen.
+
+    `combine` folds a sequence's scores with the chosen ones: np.add for their mean, or np.maximum.
+    """
+    count = len(scores)
+    first, second = divmod(int(np.where(np.tri(count), -np.inf, scores).argmax()), count)
+    order, affinity = [first, second], scores[first]
+    is_left = np.ones(count, np.bool_)
+    is_left[first] = False
+    while len(order) < count:
+        is_left[order[-1]] = False
+        affinity = combine(affinity, scores[order[-1]])
+        order.append(int(np.where(is_left, affinity, -np.inf).argmax()))
+    return order
+
+
+def path_lengths(tree: Tree) -> Doubles:
+    """The distance along the tree between each two leaves."""
+    distances = np.zeros((tree.leaf_count, tree.leaf_count))
+    depths = np.zeros(tree.leaf_count)  # of each leaf, below the highest node yet joined
+    leaves = {leaf: np.array([leaf]) for leaf in range(tree.leaf_count)}
+    for node, (left, right) in enumerate(tree.joins, tree.leaf_count):
+        xs, ys = leaves.pop(left), leaves.pop(right)
+        depths[xs] += tree.branch_lengths[left]
+        depths[ys] += tree.branch_lengths[right]
+        distances[xs[:, None], ys] = depths[xs, None] + depths[ys]
+        leaves[node] = np.concatenate([xs, ys])
+    return distances + distances.T

@@ -6,9 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from colinea.data.arrays import Indices, Mask
+from colinea.data.arrays import Doubles, Indices, Mask, starts_of
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
+from colinea.data.tree import Tree
+from colinea.stages.posteriors import all_pairs
 from colinea.stages.progressive import Profile
 
 # Makes the profile of these sequences, aligned as in the layout.
@@ -24,6 +26,17 @@ def random_splits(count: int, rounds: int, seed: int) -> list[Mask]:
     ]
 
 
+def tree_splits(tree: Tree) -> list[Mask]:
+    """The leaves below each edge, farthest from the root first. The root's two edges are one."""
+    depths = [0] * (tree.root + 1)
+    for node, left, right in tree.top_down():
+        depths[left] = depths[right] = depths[node] + 1
+    below = list(np.eye(tree.leaf_count, dtype=np.bool_))
+    for left, right in tree.joins:
+        below.append(below[left] | below[right])
+    return [below[node] for node in sorted(range(tree.root), key=lambda node: -depths[node])[:-1]]
+
+
 def realign(
     layout: Layout,
     side: Mask,
@@ -32,11 +45,17 @@ def realign(
 ) -> Layout:
     """Aligns the rows on this side with the others, keeping each half as it is."""
     members = np.flatnonzero(side), np.flatnonzero(~side)
-    first, second = (layout.take(rows).without_empty_columns() for rows in members)
+    lengths = layout.starts[1:] - layout.starts[:-1]
+    on_side = side.repeat(lengths)
+    residues = on_side, ~on_side
+    first, second = (
+        Layout(layout.columns[mask], starts_of(lengths[rows]), layout.width).without_empty_columns()
+        for rows, mask in zip(members, residues, strict=True)
+    )
     merge = align(profile_of(members[0], first), profile_of(members[1], second))
-    on_side = np.repeat(side, np.diff(layout.starts))
     columns = np.empty_like(layout.columns)
-    columns[on_side], columns[~on_side] = merge.first[first.columns], merge.second[second.columns]
+    columns[residues[0]] = merge.first.take(first.columns)
+    columns[residues[1]] = merge.second.take(second.columns)
     return Layout(columns, layout.starts, merge.width)
 
 
@@ -51,4 +70,37 @@ def refine(
     for done, side in enumerate(splits, 1):
         layout = realign(layout, side, profile_of, align)
         runtime.report("refining", done, len(splits))
+    return layout
+
+
+def refine_while_better(
+    layout: Layout,
+    splits: Sequence[Mask],
+    profile_of: ProfileOf[Profile],
+    align: Callable[[Profile, Profile], ColumnMerge],
+    score_pairs: Callable[[Layout, Indices], Doubles],
+    passes: int,
+    runtime: Runtime,
+) -> Layout:
+    """Keeps a realignment only if it raises the sum of `score_pairs` over all pairs of rows.
+
+    It stops once every split has been tried on the same alignment, or after `passes` of them all.
+    """
+    pairs = all_pairs(len(layout))
+    xs, ys = pairs.T
+    scores, untried = score_pairs(layout, pairs), len(splits)
+    for step in range(passes * len(splits)):
+        side = splits[step % len(splits)]
+        candidate = realign(layout, side, profile_of, align)
+        untried -= 1
+        if not np.array_equal(candidate.columns, layout.columns):
+            # Only the pairs that cross the split can have changed.
+            crossing = side[xs] != side[ys]
+            new_scores = score_pairs(candidate, pairs[crossing])
+            if new_scores.sum() > scores[crossing].sum():
+                # The same split would only give this alignment again.
+                layout, scores[crossing], untried = candidate, new_scores, len(splits) - 1
+        runtime.report("refining", step % len(splits) + 1, len(splits))
+        if not untried:
+            break
     return layout

@@ -1,0 +1,48 @@
+"""Secondary structure in FASTA form: one letter per residue, under its sequence's name."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from colinea.data.arrays import Codes
+from colinea.data.errors import InputError
+from colinea.data.records import Records
+from colinea.io.sources import Source, load_records
+
+# Helix, strand, coil and unknown, with the letters that DSSP and predictors have for each.
+_LETTERS = ("HGI", "EB", "CTSLP", "X?")
+STATE_COUNT, UNKNOWN = len(_LETTERS), len(_LETTERS) - 1
+_STATES = {letter: state for state, letters in enumerate(_LETTERS) for letter in letters}
+_TABLE = bytes(_STATES.get(letter, 255) for letter in bytes(range(256)).upper().decode("latin-1"))
+
+
+def _identifier(header: str) -> str:
+    return "".join(header.split()[:1])
+
+
+def load_states(source: Source, records: Records) -> Codes:
+    """A state for each of the residues. Names match by their first word, repeats in order."""
+    structures = load_records(source)
+    by_name = defaultdict(list)
+    for index, name in reversed(list(enumerate(structures.names))):
+        by_name[_identifier(name)].append(index)
+    found = []
+    for number, (name, residues) in enumerate(zip(records.names, records.residues, strict=True)):
+        if not (unused := by_name[_identifier(name)]):
+            if not residues:
+                continue
+            raise InputError(
+                f"{records.describe(number)}: has no secondary structure in {structures.source}"
+            )
+        letters = structures.residues[index := unused.pop()]
+        states = letters.translate(_TABLE)
+        if 255 in states:
+            letter = chr(letters[states.index(255)])
+            raise InputError(f"{structures.describe(index)}: {letter!r} is not H, E or C")
+        if len(states) != len(residues):
+            raise InputError(
+                f"{structures.describe(index)}: has {len(states)} states for {len(residues)} "
+                "residues; write coil as C, and unknown as X"
+            )
+        found.append(states)
+    return np.frombuffer(b"".join(found), np.uint8)

@@ -1,0 +1,71 @@
+"""PALIGN (Song et al.): sequences join an ensemble of k profile HMMs, one at a time."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from colinea.data.arrays import Doubles
+from colinea.data.errors import OptionError
+from colinea.data.family import Family
+from colinea.data.records import Records
+from colinea.data.runtime import Runtime
+from colinea.data.tree import Tree
+from colinea.io.secondary_structure import STATE_COUNT, UNKNOWN, load_states
+from colinea.methods.base import Method, Result
+from colinea.methods.settings import require_costs
+from colinea.models.scoring import MatrixLike, matrix_for
+from colinea.stages.ensemble import Ensemble
+from colinea.stages.guide_tree import addition_order, ladder
+from colinea.stages.k_best import BYTES_PER_CELL
+
+
+@dataclass(frozen=True, kw_only=True)
+class Palign(Method):
+    k: int = 5
+    matrix: MatrixLike = "PAM250"
+    nucleotide_matrix: MatrixLike = "NUC.4.4"
+    gap_open: float = 19.814
+    gap_extend: float = 1.396
+    free_ends: bool = False
+    # Anything that `align` takes as sequences. Once matched to the records, a state per residue.
+    secondary_structure: Any = None
+    structure_weight: float = 0.2
+
+    def __post_init__(self) -> None:
+        self.require_at_least(1, "k")
+        require_costs(self, "gap_open", "gap_extend")
+        self.require_at_least(self.gap_extend, "gap_open")
+        if not 0 <= self.structure_weight <= 1:
+            raise OptionError(f"structure_weight must be from 0 to 1, not {self.structure_weight}")
+
+    def prepared_for(self, records: Records) -> Self:
+        if self.secondary_structure is None:
+            return self
+        return replace(self, secondary_structure=load_states(self.secondary_structure, records))
+
+    def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        scores = matrix_for(family.alphabet, self.matrix, self.nucleotide_matrix).scores
+        if self.secondary_structure is not None:
+            family, scores = self._with_structure(family, scores)
+        ensemble = Ensemble(family, scores, self.gap_open, self.gap_extend, self.free_ends, runtime)
+        order = tree.leaves(tree.root) if tree else addition_order(ensemble.pair_scores(), np.add)
+        ranked = ensemble.grow(order, self.k)
+        best, *others = (ensemble.layout(group) for group, _ in ranked)
+        details = {"scores": [score for _, score in ranked]}
+        return Result(best, ladder(order), alternatives=tuple(others), details=details)
+
+    def _with_structure(self, family: Family, scores: Doubles) -> tuple[Family, Doubles]:
+        """Each residue and its state become one code."""
+        agreement = np.diag(np.arange(STATE_COUNT) != UNKNOWN)
+        residue_part = np.kron(scores, np.ones_like(agreement))
+        state_part = np.kron(np.ones_like(scores), agreement)
+        weight = self.structure_weight
+        codes = family.codes * STATE_COUNT + self.secondary_structure
+        return replace(family, codes=codes), (1 - weight) * residue_part + weight * state_part
+
+    def memory_needed(self, family: Family, threads: int) -> float:
+        longest = float(family.lengths.max())
+        tables = 1.5 * BYTES_PER_CELL * longest**2 * min(threads, self.k)
+        candidates = self.k * (16.0 * len(family.codes) + (1000 + 4 * self.k) * longest)
+        return 24.0 * len(family) ** 2 + tables + candidates + 300.0 * self.k**2
