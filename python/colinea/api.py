@@ -1,20 +1,24 @@
 """The public functions. The package re-exports them."""
 
+import os
 import warnings
-from typing import Any
+from collections.abc import Iterable
+from typing import IO, Any
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles
 from colinea.data.errors import ColineaWarning
 from colinea.data.machine import require_memory
-from colinea.data.residues import residues_in
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
-from colinea.io.fasta import write_fasta
-from colinea.io.sources import Source, cleaned, load_alignment, load_records
-from colinea.io.streams import PathLike, open_output
+from colinea.io.formats import choose_format
+from colinea.io.objects import cleaned
+from colinea.io.sources import Source, load_alignment, load_records, load_tree, name_of
+from colinea.io.streams import PathLike, as_binary
 from colinea.methods.base import Method
+from colinea.methods.options import Options, Order
 from colinea.methods.pipeline import align_records
+from colinea.methods.products import save_products, write_product
 from colinea.methods.registry import resolve_method
 from colinea.models.scoring import MatrixLike, load_scoring
 from colinea.stages.pairwise import (
@@ -26,28 +30,59 @@ from colinea.stages.pairwise import (
 )
 
 
+def warn_caller(messages: Iterable[str], depth: int = 1) -> None:
+    """Warns at the line that called the public function, which is `depth` calls above this."""
+    for message in messages:
+        warnings.warn(message, ColineaWarning, stacklevel=depth + 2)
+
+
+def make_options(
+    tree: object,
+    order: Order,
+    adjust_direction: bool,
+    codon: bool,
+    genetic_code: int | str | None,
+    mask_below: float,
+) -> Options:
+    return Options(
+        tree=None if tree is None else load_tree(tree),
+        order=order,
+        adjust_direction=adjust_direction,
+        genetic_code=1 if codon and genetic_code is None else genetic_code,
+        mask_below=mask_below,
+    )
+
+
 def align(
     sequences: Source,
     method: str | Method = "auto",
     *,
     threads: int | None = None,
     type: SequenceType | None = None,
+    tree: object = None,
+    order: Order = "input",
+    adjust_direction: bool = False,
+    codon: bool = False,
+    genetic_code: int | str | None = None,
+    mask_below: float = 0,
     progress: Progress | None = None,
     **settings: Any,
 ) -> Alignment:
-    """Aligns a FASTA file, a mapping, or a list of sequences, (name, sequence) pairs or records.
+    """Aligns a file, a mapping, or a list of sequences, (name, sequence) pairs or records.
 
     `threads` defaults to the cores that the process may use, and never changes the result. `type`
-    is detected unless given. `progress` is called with a stage's name, its steps done and its
-    total. Other keywords, such as `seed`, are settings of the method.
+    is detected unless given. `tree` is a guide tree, as a path or Newick text. `codon` aligns
+    coding DNA by its translation, as does giving a `genetic_code`. `mask_below` removes columns of
+    lower confidence. `progress` is called with a stage's name, its steps done and its total.
+    Other keywords, such as `seed`, are settings of the method.
 
     >>> align(["MKVLAT", "MKLAT"]).rows
     ['MKVLAT', 'MK-LAT']
     """
     chosen, runtime = resolve_method(method, settings), Runtime.using(threads, progress)
-    alignment = align_records(load_records(sequences), chosen, type, runtime)
-    for message in alignment.warnings:
-        warnings.warn(message, ColineaWarning, stacklevel=2)
+    options = make_options(tree, order, adjust_direction, codon, genetic_code, mask_below)
+    alignment = align_records(load_records(sequences), chosen, type, runtime, options)
+    warn_caller(alignment.warnings)
     return alignment
 
 
@@ -70,8 +105,8 @@ def pairwise(
     >>> result.score, result.rows
     (12.0, ('MKVLAT', 'MK-LAT'))
     """
-    x = cleaned(first, residues_in, lambda: "the first sequence")
-    y = cleaned(second, residues_in, lambda: "the second sequence")
+    x = cleaned(first, False, lambda: "the first sequence")
+    y = cleaned(second, False, lambda: "the second sequence")
     # A short pair takes less time than counting the cores does.
     is_short = threads is None and len(x) * len(y) <= MOST_STORED_CELLS
     runtime = Runtime.using(1 if is_short else threads)
@@ -100,11 +135,44 @@ def pairwise_scores(
 
 
 def read_alignment(source: Source) -> Alignment:
-    """Reads an alignment from a FASTA file, or from gapped rows in any form that `align` takes."""
+    """Reads an alignment from a file in any format, or from rows in any form that `align` takes."""
     return load_alignment(source)
 
 
-def write_alignment(alignment: Alignment, path: PathLike) -> None:
-    """Writes FASTA, compressed if the name ends in .gz, .bz2 or .xz. A failure harms no file."""
-    with open_output(path) as stream:
-        write_fasta(alignment, stream)
+def _write(alignment: Alignment, product: str, target: PathLike | IO[Any]) -> None:
+    if isinstance(target, str | os.PathLike):
+        warn_caller(save_products(alignment, {product: target}), depth=2)
+    else:
+        warn_caller(write_product(alignment, product, as_binary(target)), depth=2)
+
+
+def write_alignment(
+    alignment: Alignment, path: PathLike | IO[Any], format: str | None = None
+) -> None:
+    """Writes to a path or an open file. A failure harms no file at the path.
+
+    The format is the one given, or that of the path's suffix, or FASTA. A name that it cannot hold
+    whole gets a warning. A path that ends in .gz, .bz2 or .xz is compressed.
+    """
+    _write(alignment, choose_format(format, name_of(path)), path)
+
+
+def write_tree(alignment: Alignment, path: PathLike | IO[Any]) -> None:
+    """Writes the guide tree in Newick or, if there is none, the UPGMA tree of the rows."""
+    _write(alignment, "tree", path)
+
+
+def write_confidence(alignment: Alignment, path: PathLike | IO[Any]) -> None:
+    """Writes a table of each column's and residue's confidence, estimated if there is none."""
+    _write(alignment, "confidence", path)
+
+
+def distances(alignment: Source) -> Doubles:
+    """For each two rows, the share of their aligned, unambiguous residues that differ.
+
+    >>> distances(["ACGT-", "ACGAA"]).tolist()
+    [[0.0, 0.25], [0.25, 0.0]]
+    """
+    from colinea.stages.distances import p_distances
+
+    return p_distances(load_alignment(alignment))

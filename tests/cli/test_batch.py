@@ -20,7 +20,7 @@ def folder(tmp_path):
 def test_each_family_is_aligned_as_it_would_be_alone(colinea_main, folder, tmp_path, threads):
     assert colinea_main("batch", folder, "-o", tmp_path / "out", "-t", threads) == (0, b"", "")
     sources = {f"og.{k}.fa": f"og.{k}.faa" for k in range(12)} | {"large.fa": "large.fasta.gz"}
-    assert {path.name for path in (tmp_path / "out").iterdir()} == set(sources)
+    assert {path.name for path in (tmp_path / "out").glob("*.fa")} == set(sources)
     for target, source in sources.items():
         assert colinea.read_alignment(tmp_path / "out" / target) == colinea.align(folder / source)
 

@@ -1,108 +1,192 @@
-"""Running a batch on one machine's cores."""
+"""Running a batch. Only this process writes, so stopping a worker can leave no partial file."""
 
-import multiprocessing
-import signal
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+import os
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, NamedTuple
 
-from colinea.batch.plan import Job
-from colinea.data.alignment import Alignment
-from colinea.data.errors import ColineaError, describe_failure
+from colinea import __version__
+from colinea.batch.executors import Place, run_unordered
+from colinea.batch.journal import Entry, Journal, digest_of, digest_of_file, open_journal
+from colinea.batch.plan import SUMMARY, Job, plan_jobs
+from colinea.batch.recipe import Made, Payload, Recipe, Report, Task, explain
+from colinea.data.errors import InputError
 from colinea.data.runtime import Runtime
-from colinea.data.sequence_type import SequenceType
-from colinea.io.fasta import write_fasta
-from colinea.io.sources import load_records
-from colinea.io.streams import open_output
-from colinea.methods.base import Method
-from colinea.methods.pipeline import align_records
+from colinea.io.streams import encode_text, open_output
+from colinea.io.tables import text_cell
+from colinea.methods.products import save_products
 
-# An alignment, or why there is none.
-_Attempt: TypeAlias = Alignment | str
+_TREE_SUFFIXES = (".nwk", ".newick", ".tree", ".tre", ".dnd", ".treefile")
+# A larger family gets all of this machine's threads, and its output is streamed.
+_LARGEST_SHARED = 1 << 20  # bytes of input
+# Small families travel in bundles, since a task costs about as much as aligning one.
+_BUNDLE_BYTES, _BUNDLE_FAMILIES, _LEAST_BUNDLES_PER_WORKER = 1 << 15, 32, 8
 
-# Keeps the workers busy while results are written, without holding many in memory.
-_QUEUED_PER_WORKER = 4
+
+class Outcome(NamedTuple):
+    family: str
+    status: Literal["aligned", "reused", "failed"]
+    report: Report | None = None
+    error: str = ""
 
 
 @dataclass(frozen=True)
-class Outcome:
-    job: Job
-    warnings: tuple[str, ...] = ()
-    error: str | None = None
+class Batch:
+    recipe: Recipe
+    folder: Path
+    runtime: Runtime
+    place: Place = None
+    trees: Path | None = None  # a folder with a guide tree for each family
+
+    def run(self, inputs: Iterable[Path]) -> Generator[Outcome, None, None]:
+        """Yields each family's outcome as it is known, and then writes the summary."""
+        jobs = plan_jobs(inputs, self.folder, list(self.recipe.suffixes.values()))
+        if self.trees and not self.trees.is_dir():
+            raise InputError(f"{self.trees}: is not a folder of trees, each named FAMILY.nwk")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lines = {}
+        with open_journal(self.folder) as journal:
+            (self.folder / SUMMARY).unlink(missing_ok=True)
+            with closing(_Run(self, journal).outcomes(jobs)) as outcomes:
+                for outcome in outcomes:
+                    if outcome.status == "failed":
+                        journal.set_aside(outcome.family)
+                    lines[outcome.family] = _summary_line(outcome)
+                    self.runtime.report("families", len(lines), len(jobs))
+                    yield outcome
+            with open_output(self.folder / SUMMARY) as stream:
+                stream.write(b"family\tstatus\tsequences\tcolumns\ttype\tseconds\tmessage\n")
+                stream.writelines(lines[family] for family in sorted(lines))
 
 
-def _attempt(method: Method, kind: SequenceType | None, source: Path, threads: int) -> _Attempt:
-    try:
-        return align_records(load_records(source), method, kind, Runtime(threads))
-    except MemoryError as error:
-        return f"{source}: {describe_failure(error)}"
-    except (ColineaError, OSError) as error:
-        return describe_failure(error)
-
-
-def _save(job: Job, attempt: _Attempt) -> Outcome:
-    if isinstance(attempt, str):
-        return Outcome(job, error=attempt)
-    try:
-        with open_output(job.target) as stream:
-            write_fasta(attempt, stream)
-    except OSError as error:
-        return Outcome(job, error=describe_failure(error))
-    return Outcome(job, attempt.warnings)
+def _summary_line(outcome: Outcome) -> bytes:
+    *figures, messages = outcome.report or ("", "", "", "", [outcome.error])
+    cells = [text_cell(outcome.family), outcome.status, *map(str, figures)]
+    return encode_text("\t".join([*cells, text_cell("; ".join(messages))]) + "\n")
 
 
 def _count_dominant(jobs: Sequence[Job], threads: int) -> int:
     """How many of the largest would each keep one core busy after the rest were done."""
     remaining = sum(job.size**2 for job in jobs)
     for index, job in enumerate(jobs):
-        if job.size**2 * threads < remaining:
+        if job.size**2 * threads < remaining and job.size <= _LARGEST_SHARED:
             return index
         remaining -= job.size**2
     return len(jobs)
 
 
-def _ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+class _Run:
+    def __init__(self, batch: Batch, journal: Journal) -> None:
+        self.batch, self.recipe, self.journal = batch, batch.recipe, journal
+        self.settings = f"{__version__} {_describe_settings(batch.recipe)}".encode()
+        # Outcomes that needed no worker, found while tasks were being drawn.
+        self.settled: deque[Outcome] = deque()
 
+    def outcomes(self, jobs: Sequence[Job]) -> Generator[Outcome, None, None]:
+        threads = self.batch.runtime.threads
+        alone = 0 if self.batch.place else _count_dominant(jobs, threads)
+        for task in self._tasks(jobs[:alone]):
+            self.settled.append(self._align_here(task, threads))
+            yield from self._drain()
+        if rest := jobs[alone:]:
+            size = min(_BUNDLE_FAMILIES, len(rest) // (_LEAST_BUNDLES_PER_WORKER * threads))
+            lost: list[Task] = []
+            yield from self._spread(_bundles(self._tasks(rest), size), lost)
+            if lost:
+                yield from self._spread(([task] for task in lost), [])
+        yield from self._drain()
 
-def _in_processes(
-    jobs: Sequence[Job], attempt: Callable[[Path, int], _Attempt], workers: int
-) -> Iterator[Outcome]:
-    """Only this process writes, so stopping a worker can leave no partial file."""
-    others = set(multiprocessing.active_children())
-    waiting = iter(jobs)
-    running: dict[Future[_Attempt], Job] = {}
-    with ProcessPoolExecutor(workers, initializer=_ignore_interrupts) as pool:
+    def _drain(self) -> Iterator[Outcome]:
+        while self.settled:
+            yield self.settled.popleft()
+
+    def _spread(self, bundles: Iterable[list[Task]], lost: list[Task]) -> Iterator[Outcome]:
+        """A bundle that kills its worker goes to `lost`, to be tried again family by family."""
+        workers, place = self.batch.runtime.threads, self.batch.place
+        with closing(run_unordered(self.recipe.make_all, bundles, workers, place)) as finished:
+            for tasks, future in finished:
+                if (error := future.exception()) is None:
+                    self.settled += map(self._save, tasks, future.result())
+                elif len(tasks) > 1:
+                    lost += tasks
+                else:
+                    self.settled.append(
+                        self._save(tasks[0], explain(tasks[0].sequences.path, error))
+                    )
+                yield from self._drain()
+
+    def _tasks(self, jobs: Iterable[Job]) -> Iterator[Task]:
+        """Those that an earlier run has not done already."""
+        for job in jobs:
+            try:
+                sequences = Payload(job.source, Path(job.source).read_bytes())
+                tree = self._tree_of(job)
+            except (OSError, InputError, MemoryError) as error:
+                self.settled.append(Outcome(job.family, "failed", error=explain(job.source, error)))
+                continue
+            digest = digest_of(self.settings, sequences.content, tree.content if tree else b"")
+            if entry := self.journal.current(job.family, digest):
+                self.settled.append(Outcome(job.family, "reused", Report(*entry[3:])))
+            else:
+                yield Task(job.family, digest, sequences, tree)
+
+    def _tree_of(self, job: Job) -> Payload | None:
+        if self.batch.trees is None:
+            return None
+        for suffix in _TREE_SUFFIXES:
+            if (path := self.batch.trees / (job.family + suffix)).exists():
+                return Payload(os.fspath(path), path.read_bytes())
+        raise InputError(f"there is no tree {job.family}.nwk in {self.batch.trees}")
+
+    def _targets(self, task: Task) -> Mapping[str, Path]:
+        suffixes = self.recipe.suffixes.items()
+        return {product: self.batch.folder / (task.family + suffix) for product, suffix in suffixes}
+
+    def _align_here(self, task: Task, threads: int) -> Outcome:
         try:
-            while True:
-                for job in islice(waiting, workers * _QUEUED_PER_WORKER - len(running)):
-                    running[pool.submit(attempt, job.source, 1)] = job
-                if not running:
-                    return
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    yield _save(running.pop(future), future.result())
-        except BrokenProcessPool:
-            raise ColineaError(
-                "a worker was killed, perhaps for memory; use fewer threads"
-            ) from None
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-            raise
+            alignment, report = self.recipe.align(task, threads)
+            report.warnings.extend(save_products(alignment, self._targets(task)))
+        except Exception as error:
+            return Outcome(task.family, "failed", error=explain(task.sequences.path, error))
+        return self._record(task, report)
+
+    def _save(self, task: Task, made: Made | str) -> Outcome:
+        if isinstance(made, str):
+            return Outcome(task.family, "failed", error=made)
+        try:
+            for product, path in self._targets(task).items():
+                with open_output(path) as stream:
+                    stream.write(made.products[product])
+        except OSError as error:
+            return Outcome(task.family, "failed", error=explain(task.sequences.path, error))
+        return self._record(task, made.report)
+
+    def _record(self, task: Task, report: Report) -> Outcome:
+        files = {path.name: digest_of_file(path) or "" for path in self._targets(task).values()}
+        self.journal.add(Entry(task.family, task.digest, files, *report))
+        return Outcome(task.family, "aligned", report)
 
 
-def run_jobs(
-    jobs: Sequence[Job], method: Method, sequence_type: SequenceType | None, threads: int
-) -> Generator[Outcome, None, None]:
-    """Takes jobs largest first. A dominant one gets all the threads, the rest a process each."""
-    attempt = partial(_attempt, method, sequence_type)
-    alone = len(jobs) if threads == 1 else _count_dominant(jobs, threads)
-    for job in jobs[:alone]:
-        yield _save(job, attempt(job.source, threads))
-    if alone < len(jobs):
-        yield from _in_processes(jobs[alone:], attempt, threads)
+def _describe_settings(recipe: Recipe) -> str:
+    """A setting that names a file or a folder, such as a model, stands for its content too."""
+    stamps = []
+    for value in vars(recipe.method).values():
+        if isinstance(value, str | os.PathLike) and value and (path := Path(value)).exists():
+            files = sorted(path.iterdir()) if path.is_dir() else [path]
+            stamps += [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return f"{recipe!r} {stamps}"
+
+
+def _bundles(tasks: Iterable[Task], most: int) -> Iterator[list[Task]]:
+    bundle: list[Task] = []
+    for task in tasks:
+        bundle.append(task)
+        # The tasks come largest first, so the first is a fair measure of the rest.
+        if len(bundle) >= most or len(bundle) * len(bundle[0].sequences.content) > _BUNDLE_BYTES:
+            yield bundle
+            bundle = []
+    if bundle:
+        yield bundle

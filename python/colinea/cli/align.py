@@ -2,36 +2,46 @@
 
 import argparse
 
-from colinea.cli.options import add_method_options, add_run_options, chosen_method
+from colinea.cli.options import (
+    add_alignment_options,
+    add_method_options,
+    add_output_options,
+    add_run_options,
+    chosen_method,
+    chosen_options,
+    chosen_targets,
+    require_one_stdin,
+)
 from colinea.cli.terminal import Terminal
 from colinea.data.runtime import Runtime
-from colinea.io.fasta import write_fasta
-from colinea.io.sources import load_records
-from colinea.io.streams import check_writable, open_output
+from colinea.io.sources import load_records, load_tree
 from colinea.methods.pipeline import align_records
+from colinea.methods.products import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="IN", help="FASTA, plain or compressed; - for stdin")
     parser.add_argument(
-        "-o",
-        "--output",
-        default="-",
-        metavar="OUT",
-        help="default: stdout; .gz, .bz2, .xz compress",
+        "input", metavar="IN", help="any known format, compressed or not; - for stdin"
     )
+    add_output_options(parser)
     add_method_options(parser)
     add_run_options(parser)
+    add_alignment_options(parser)
+    parser.add_argument("--tree-in", metavar="FILE", help="a guide tree to follow, in Newick")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    method = chosen_method(arguments)
-    check_writable(arguments.output)
+    method, targets = chosen_method(arguments), chosen_targets(arguments)
+    require_one_stdin(arguments.input, arguments.tree_in)
+    options = chosen_options(arguments, arguments.tree_in and load_tree(arguments.tree_in))
     with Terminal(arguments.quiet) as terminal:
         runtime = Runtime.using(arguments.threads, terminal.progress)
-        alignment = align_records(load_records(arguments.input), method, arguments.type, runtime)
-        for warning in alignment.warnings:
-            terminal.say("warning", warning)
-    with open_output(arguments.output) as stream:
-        write_fasta(alignment, stream)
+        records = load_records(arguments.input)
+        if "distances" in targets:
+            from colinea.stages.distances import require_room_for_distances
+
+            require_room_for_distances(records)
+        alignment = align_records(records, method, arguments.type, runtime, options)
+    terminal.warn(alignment.warnings)
+    terminal.warn(save_products(alignment, targets))
     return 0

@@ -1,50 +1,75 @@
 """colinea batch"""
 
 import argparse
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from colinea.batch.plan import plan_jobs
-from colinea.batch.run import run_jobs
-from colinea.cli.options import add_method_options, add_run_options, chosen_method
+from colinea.batch.plan import SUMMARY
+from colinea.batch.recipe import Recipe
+from colinea.batch.run import Batch
+from colinea.cli.options import (
+    EXTRA_OUTPUTS,
+    add_alignment_options,
+    add_format_option,
+    add_method_options,
+    add_run_options,
+    add_scheduler_option,
+    chosen_method,
+    chosen_options,
+)
 from colinea.cli.terminal import Terminal
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, OptionError
 from colinea.data.runtime import Runtime
-from colinea.io.streams import check_writable
+from colinea.io.formats import FORMATS, choose_format
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "inputs", nargs="+", type=Path, metavar="IN", help="files, or folders of them"
-    )
-    parser.add_argument(
-        "-o",
-        "--output",
-        required=True,
-        type=Path,
-        metavar="DIR",
-        help="gets one FAMILY.fa per input",
-    )
+    add = parser.add_argument
+    add("inputs", nargs="+", type=Path, metavar="IN", help="files, or folders of them")
+    about = f"gets one FAMILY.fa per input, and {SUMMARY}; a run into the same folder resumes"
+    add("-o", "--output", required=True, type=Path, metavar="DIR", help=about)
+    add_format_option(parser)
+    for product, (flag, suffix, summary) in EXTRA_OUTPUTS.items():
+        about = f"{summary}, in FAMILY{suffix} unless another suffix is given"
+        add(flag, dest=product, nargs="?", const=suffix, metavar="SUFFIX", help=about)
     add_method_options(parser)
     add_run_options(parser)
+    add_alignment_options(parser)
+    add("--tree-in", type=Path, metavar="DIR", help="guide trees to follow, as DIR/FAMILY.nwk")
+    add_scheduler_option(parser)
+
+
+def _suffixes(arguments: argparse.Namespace) -> dict[str, str]:
+    format = choose_format(arguments.format)
+    suffixes = {format: FORMATS[format].suffixes[0]}
+    for product, (flag, *_) in EXTRA_OUTPUTS.items():
+        if suffix := getattr(arguments, product):
+            if "/" in suffix:
+                raise OptionError(f"in a batch, {flag} takes no value or a suffix, not {suffix!r}")
+            suffixes[product] = "." + suffix.lstrip(".")
+    return suffixes
 
 
 def run(arguments: argparse.Namespace) -> int:
-    method = chosen_method(arguments)
-    jobs = plan_jobs(arguments.inputs, arguments.output)
-    failures = 0
+    method, options = chosen_method(arguments), chosen_options(arguments)
+    recipe = Recipe(method, arguments.type, options, _suffixes(arguments))
+    counts = Counter[str]()
     with Terminal(arguments.quiet) as terminal:
         runtime = Runtime.using(arguments.threads, terminal.progress)
-        arguments.output.mkdir(parents=True, exist_ok=True)
-        check_writable(jobs[0].target)
-        with closing(run_jobs(jobs, method, arguments.type, runtime.threads)) as outcomes:
-            for done, outcome in enumerate(outcomes, 1):
-                for warning in outcome.warnings:
-                    terminal.say("warning", warning)
-                if outcome.error:
+        batch = Batch(recipe, arguments.output, runtime, arguments.scheduler, arguments.tree_in)
+        with closing(batch.run(arguments.inputs)) as outcomes:
+            for outcome in outcomes:
+                counts[outcome.status] += 1
+                if outcome.report:
+                    terminal.warn(outcome.report.warnings)
+                else:
                     terminal.say("error", outcome.error)
-                    failures += 1
-                runtime.report("families", done, len(jobs))
-    if failures:
-        raise InputError(f"{failures} of {len(jobs)} families failed")
+    summary = arguments.output / SUMMARY
+    if counts["failed"]:
+        raise InputError(f"{counts['failed']} of {counts.total()} families failed; see {summary}")
+    if terminal.progress:
+        terminal.say(
+            "done", f"{counts['aligned']} aligned, {counts['reused']} reused; see {summary}"
+        )
     return 0

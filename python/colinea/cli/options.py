@@ -2,12 +2,31 @@
 
 import argparse
 from ast import literal_eval
+from contextlib import suppress
 from dataclasses import fields
+from typing import TYPE_CHECKING
 
 from colinea.data.errors import OptionError
 from colinea.data.sequence_type import SEQUENCE_TYPES
+from colinea.io.formats import FORMATS, choose_format
 from colinea.methods.base import Method
+from colinea.methods.options import ORDERS, Options
+from colinea.methods.products import check_targets
 from colinea.methods.registry import resolve_method
+
+if TYPE_CHECKING:
+    from colinea.io.newick import Newick
+
+# By product: its option, its suffix in a batch, and what it is.
+EXTRA_OUTPUTS = {
+    "tree": ("--tree-out", ".nwk", "write the guide tree, in Newick"),
+    "confidence": (
+        "--confidence",
+        ".confidence.tsv",
+        "write each residue's and column's confidence",
+    ),
+    "distances": ("--distances-out", ".dist", "write the rows' distances, as a PHYLIP matrix"),
+}
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +55,9 @@ def _parse_value(name: str, text: str, default: object) -> object:
             return {"true": True, "false": False, "1": True, "0": False}[text.lower()]
         if isinstance(default, int | float):
             return type(default)(text)
+        if default is None:
+            with suppress(ValueError):
+                return int(text) if text.isdecimal() else float(text)
         return tuple(literal_eval(text)) if isinstance(default, tuple) else text
     except (KeyError, ValueError, SyntaxError, TypeError):
         raise OptionError(f"{name} takes a value like {default!r}, not {text!r}") from None
@@ -56,3 +78,55 @@ def chosen_method(arguments: argparse.Namespace) -> Method:
 
 def add_scheduler_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def add_format_option(parser: argparse.ArgumentParser) -> None:
+    about = f"{', '.join(FORMATS)}; default: as the output's suffix says, or fasta"
+    parser.add_argument("-f", "--format", metavar="F", help=about)
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    about = "default: stdout; .gz, .bz2, .xz compress"
+    parser.add_argument("-o", "--output", default="-", metavar="OUT", help=about)
+    add_format_option(parser)
+    for product, (flag, _, summary) in EXTRA_OUTPUTS.items():
+        parser.add_argument(flag, dest=product, metavar="FILE", help=summary)
+
+
+def chosen_targets(arguments: argparse.Namespace) -> dict[str, str]:
+    """The path for each product, the alignment's first. Refuses one that cannot be written."""
+    targets = {choose_format(arguments.format, arguments.output): arguments.output}
+    targets |= {product: path for product in EXTRA_OUTPUTS if (path := getattr(arguments, product))}
+    check_targets(*targets.values())
+    return targets
+
+
+def add_direction_option(parser: argparse.ArgumentParser) -> None:
+    about = "reverse-complement DNA or RNA that runs against the first record"
+    parser.add_argument("--adjust-direction", action="store_true", help=about)
+
+
+def add_alignment_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--order", choices=ORDERS, default="input", help="of the rows; default: input")
+    add_direction_option(parser)
+    add("--codon", action="store_true", help="align coding DNA by its translation")
+    add(
+        "--genetic-code", metavar="CODE", help="an NCBI number or name; implies --codon; default: 1"
+    )
+    add("--mask-below", type=float, default=0, metavar="P", help="remove less confident columns")
+
+
+def chosen_options(arguments: argparse.Namespace, tree: "Newick | None" = None) -> Options:
+    return Options(
+        tree=tree or None,
+        order=arguments.order,
+        adjust_direction=arguments.adjust_direction,
+        genetic_code=arguments.genetic_code or (1 if arguments.codon else None),
+        mask_below=arguments.mask_below,
+    )
+
+
+def require_one_stdin(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise OptionError("only one input can be standard input")

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NoReturn, Self
 
 from colinea.data.runtime import Progress
@@ -32,6 +33,10 @@ class Terminal:
         if self._bar is not None:
             self._bar.clear()
         print(f"colinea: {kind}: {message}", file=sys.stderr)
+
+    def warn(self, messages: Iterable[str]) -> None:
+        for message in messages:
+            self.say("warning", message)
 
     def _clear(self) -> None:
         if self._bar is not None:

@@ -1,25 +1,40 @@
 """A multiple alignment: the untouched sequences, and a column number for each residue."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from colinea.data.arrays import Codes
-from colinea.data.errors import InputError
+from colinea.data.arrays import Codes, Floats, Indices, Mask, starts_of
+from colinea.data.errors import InputError, OptionError
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.residues import GAPS
-from colinea.data.sequence_type import SequenceType
+from colinea.data.sequence_type import SequenceType, detect_type
+from colinea.data.stretches import (
+    Scalar,
+    count_in_stretches,
+    split_stretches,
+    stretch_blocks,
+    take_stretches,
+)
+from colinea.data.tree import Tree
 
-_BYTES_PER_BLOCK = 1 << 22
+_CELLS_PER_BLOCK = 1 << 19
+_IS_RESIDUE = bytes(code not in GAPS for code in range(256))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment:
-    """Iterating gives (name, row) pairs. Gapped text is made only when asked for."""
+    """Iterating gives (name, row) pairs. Gapped text is made only when asked for.
+
+    >>> alignment = Alignment.of_rows(["a", "b"], [b"MKVLAT", b"MK-LAT"])
+    >>> alignment[1], alignment[:, 1:4].rows
+    ('MK-LAT', ['KVL', 'K-L'])
+    """
 
     records: Records
     layout: Layout
@@ -27,6 +42,10 @@ class Alignment:
     warnings: tuple[str, ...] = ()
     alternatives: tuple["Alignment", ...] = ()  # runners-up, from a method that ranks several
     details: Mapping[str, Any] = field(default_factory=dict)  # what else the method found
+    flipped: tuple[int, ...] = ()  # the rows that were reverse-complemented
+    # These run on first use, since most callers want neither. They must pickle.
+    find_tree: Callable[[], Tree] | None = None
+    find_confidence: Callable[[], Floats] | None = None
 
     @classmethod
     def of_rows(cls, names: Sequence[str], rows: Sequence[bytes], source: str = "input") -> Self:
@@ -38,13 +57,14 @@ class Alignment:
                     f"{records.describe(index)}: has {len(row)} columns, but the first record has "
                     f"{width}; is this an alignment?"
                 )
-        is_residue = np.ones(256, np.bool_)
-        is_residue[list(GAPS)] = False
-        columns = [
-            np.flatnonzero(is_residue[np.frombuffer(row, np.uint8)]).astype(np.int32)
-            for row in rows
-        ]
-        return cls(records, Layout.of_rows(columns, width))
+        columns = np.empty(records.starts[-1], np.int32)
+        step = max(1, _CELLS_PER_BLOCK // max(1, width))
+        for first in range(0, len(rows), step):
+            marks = b"".join(rows[first : first + step]).translate(_IS_RESIDUE)
+            places = np.flatnonzero(np.frombuffer(marks, np.bool_))
+            start = records.starts[first]
+            columns[start : start + len(places)] = places % max(1, width)
+        return cls(records, Layout(columns, records.starts, width))
 
     @cached_property
     def names(self) -> list[str]:
@@ -59,17 +79,92 @@ class Alignment:
     def width(self) -> int:
         return self.layout.width
 
-    def blocks(self) -> Iterator[Codes]:
-        """The gapped rows as ASCII, a few megabytes of them at a time."""
-        starts, width = self.layout.starts, self.width
-        step = max(1, _BYTES_PER_BLOCK // max(1, width))
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self), self.width
+
+    def known_type(self) -> SequenceType:
+        """The type, detected now if the alignment was read. A mixture counts as protein."""
+        try:
+            return self.type or detect_type(self.records)
+        except InputError:
+            return "protein"
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        """The guide tree, whose leaf k is row k. None if the alignment was read, or lost rows."""
+        return self.find_tree() if self.find_tree else None
+
+    @cached_property
+    def confidence(self) -> Floats | None:
+        """For each residue, row after row, the probability that its partners are right.
+
+        It is NaN for a residue that is alone in its column. None if the alignment was read.
+        """
+        return self.find_confidence() if self.find_confidence else None
+
+    def require_confidence(self) -> Floats:
+        if self.confidence is None:
+            raise OptionError("an alignment that was read has no confidence; see with_confidence")
+        return self.confidence
+
+    @property
+    def residue_confidence(self) -> Floats:
+        """`confidence` in the shape of the alignment, with NaN at gaps."""
+        return np.concatenate(list(self.spread(self.require_confidence(), np.nan)))
+
+    @cached_property
+    def column_confidence(self) -> Floats:
+        """The mean over each column's residues; NaN where fewer than two are aligned."""
+        confidence, starts = self.require_confidence(), self.layout.starts
+        totals, counts = np.zeros((2, self.width))
+        for first, last in stretch_blocks(starts):
+            values = confidence[starts[first] : starts[last]]
+            is_known = ~np.isnan(values)
+            columns = self.layout.columns[starts[first] : starts[last]][is_known]
+            totals += np.bincount(columns, values[is_known], self.width)
+            counts += np.bincount(columns, minlength=self.width)
+        return (totals / np.where(counts > 0, counts, np.nan)).astype(np.float32)
+
+    def blocks(self, line_length: int = 0) -> Iterator[Codes]:
+        """The gapped rows as ASCII, a few at a time. With a length, they are cut into lines."""
+        template = np.full(self.width, ord("-"), np.uint8)
+        places = np.arange(self.width)
+        if line_length:
+            places += places // line_length
+            template = np.full(places[-1] + 2 if self.width else 1, ord("\n"), np.uint8)
+            template[places] = ord("-")
+
+        def letters(first: int, last: int) -> Codes:
+            return np.frombuffer(b"".join(self.records.residues[first:last]), np.uint8)
+
+        return self._scatter(letters, template, places)
+
+    def spread(self, values: NDArray[Scalar], gap: float) -> Iterator[NDArray[Scalar]]:
+        """A value for each residue, as gapped rows, a few at a time."""
+        starts = self.layout.starts
+        return self._scatter(
+            lambda first, last: values[starts[first] : starts[last]],
+            np.full(self.width, gap, values.dtype),
+            np.arange(self.width),
+        )
+
+    def _scatter(
+        self,
+        values_of: Callable[[int, int], NDArray[Scalar]],
+        template: NDArray[Scalar],
+        place_of_column: Indices,
+    ) -> Iterator[NDArray[Scalar]]:
+        starts, size = self.layout.starts, len(template)
+        step = max(1, _CELLS_PER_BLOCK // max(1, size))
         for first in range(0, len(self), step):
             last = min(first + step, len(self))
-            block = np.full((last - first, width), ord("-"), np.uint8)
-            places = np.repeat(np.arange(last - first) * width, np.diff(starts[first : last + 1]))
-            places += self.layout.columns[starts[first] : starts[last]]
-            residues = b"".join(self.records.residues[first:last])
-            block.reshape(-1)[places] = np.frombuffer(residues, np.uint8)
+            block = np.empty((last - first, size), template.dtype)
+            block[:] = template
+            lengths = starts[first + 1 : last + 1] - starts[first:last]
+            places = (np.arange(last - first) * size).repeat(lengths)
+            places += place_of_column.take(self.layout.columns[starts[first] : starts[last]])
+            block.reshape(-1)[places] = values_of(first, last)
             yield block
 
     def __len__(self) -> int:
@@ -79,6 +174,102 @@ class Alignment:
         rows = (row.tobytes().decode() for block in self.blocks() for row in block)
         return zip(self.records.names, rows, strict=True)
 
+    def __getitem__(self, key: Any) -> Any:
+        """Indexed as a matrix is. One row, by number or name, or one column is a string."""
+        rows, columns = key if isinstance(key, tuple) else (key, slice(None))
+        if isinstance(rows, str):
+            if self.names.count(rows) != 1:
+                raise KeyError(f"{self.names.count(rows)} rows are named {rows!r}")
+            rows = self.names.index(rows)
+        chosen_rows, chosen_columns = np.arange(len(self))[rows], np.arange(self.width)[columns]
+        part = self._take_rows(np.atleast_1d(chosen_rows))
+        part = part._take_columns(np.atleast_1d(chosen_columns))
+        return part if chosen_rows.ndim == chosen_columns.ndim == 1 else "".join(part.rows)
+
+    def _take_rows(self, rows: Indices) -> "Alignment":
+        if not len(rows):
+            raise IndexError("an alignment needs at least one row")
+        if np.array_equal(rows, np.arange(len(self))):
+            return self
+        records = self.records.take(rows.tolist())
+        columns = take_stretches(self.layout.columns, self.layout.starts, rows)
+        is_permutation = np.array_equal(np.sort(rows), np.arange(len(self)))
+        return replace(
+            self,
+            records=records,
+            layout=Layout(columns, records.starts, self.width),
+            alternatives=(),
+            flipped=tuple(np.flatnonzero(np.isin(rows, self.flipped)).tolist()),
+            find_tree=partial(self._tree_of, rows) if is_permutation and self.find_tree else None,
+            find_confidence=self.find_confidence and partial(self._confidence_of_rows, rows),
+        )
+
+    def _take_columns(self, columns: Indices) -> "Alignment":
+        if (np.diff(columns) <= 0).any():
+            raise IndexError("columns cannot be repeated or reordered; use to_numpy() for that")
+        if len(columns) == self.width:
+            return self
+        numbers = np.full(self.width, -1, np.int32)
+        numbers[columns] = np.arange(len(columns))
+        renumbered = numbers[self.layout.columns]
+        is_kept = renumbered >= 0
+        starts = starts_of(count_in_stretches(is_kept, self.layout.starts))
+        kept = np.frombuffer(b"".join(self.records.residues), np.uint8)[is_kept].tobytes()
+        return replace(
+            self,
+            records=replace(self.records, residues=split_stretches(kept, starts)),
+            layout=Layout(renumbered[is_kept], starts, len(columns)),
+            alternatives=(),
+            find_confidence=self.find_confidence and partial(self._confidence_where, is_kept),
+        )
+
+    def _tree_of(self, rows: Indices) -> Tree:
+        assert self.tree is not None
+        numbers = [*np.argsort(rows).tolist(), *range(len(self), self.tree.root + 1)]
+        lengths = self.tree.branch_lengths
+        return Tree(
+            [(numbers[left], numbers[right]) for left, right in self.tree.joins],
+            [*(lengths[row] for row in rows.tolist()), *lengths[len(self) :]],
+        )
+
+    def _confidence_of_rows(self, rows: Indices) -> Floats:
+        return take_stretches(self.require_confidence(), self.layout.starts, rows)
+
+    def _confidence_where(self, is_kept: Mask) -> Floats:
+        return self.require_confidence()[is_kept]
+
+    def to_numpy(self) -> NDArray[np.str_]:
+        """A matrix of single characters."""
+        return self.to_ascii().astype(np.uint32).view("U1")
+
+    def to_ascii(self) -> Codes:
+        """A matrix of ASCII codes, in a quarter of the memory of `to_numpy`."""
+        return np.concatenate(list(self.blocks()))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.to_numpy(), dtype)
+
+    def to_biopython(self) -> Any:
+        """A Bio.Align.Alignment."""
+        return _conversions().to_biopython(self)
+
+    def to_multiple_seq_alignment(self) -> Any:
+        """A Bio.Align.MultipleSeqAlignment."""
+        return _conversions().to_multiple_seq_alignment(self)
+
+    def to_skbio(self) -> Any:
+        """A scikit-bio TabularMSA, in upper case."""
+        return _conversions().to_skbio(self)
+
+    def to_biotite(self) -> Any:
+        """A biotite.sequence.align.Alignment, in upper case."""
+        return _conversions().to_biotite(self)
+
+    def _repr_html_(self) -> str:
+        from colinea.data.preview import html_preview
+
+        return html_preview(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Alignment):
             return NotImplemented
@@ -86,3 +277,9 @@ class Alignment:
 
     def __repr__(self) -> str:
         return f"<Alignment of {len(self)} sequences in {self.width} columns>"
+
+
+def _conversions() -> Any:
+    from colinea.data import conversions
+
+    return conversions

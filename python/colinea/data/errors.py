@@ -21,7 +21,7 @@ class ColineaWarning(UserWarning):
     """The input was aligned, but may not be what the user meant."""
 
 
-def describe_failure(error: Exception) -> str:
+def describe_failure(error: BaseException) -> str:
     """The one line that tells a user what went wrong."""
     if isinstance(error, MemoryError):
         return "out of memory"

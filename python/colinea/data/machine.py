@@ -48,10 +48,14 @@ def _describe_bytes(count: float) -> str:
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.0f} MB"
 
 
+def fits_in_memory(needed: float) -> bool:
+    return needed <= _ALWAYS_FITS or needed <= usable_memory()
+
+
 def require_memory(needed: float, work: str, remedy: str = "") -> None:
     """Refuses work that cannot fit. `work` opens the message, and `remedy` ends it."""
-    if needed > _ALWAYS_FITS and needed > (usable := usable_memory()):
+    if not fits_in_memory(needed):
         raise TooLargeError(
             f"{work} needs about {_describe_bytes(needed)} of memory, but only "
-            f"{_describe_bytes(usable)} can be used{remedy and '; '}{remedy}"
+            f"{_describe_bytes(usable_memory())} can be used{remedy and '; '}{remedy}"
         )

@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 from colinea.data.arrays import Indices, starts_of
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, TooLargeError
+
+SequenceType: TypeAlias = Literal["protein", "dna", "rna"]
+
+MOST_SEQUENCES = 10_000_000
+MOST_RESIDUES_EACH = 10_000_000
+MOST_RESIDUES = 4_000_000_000
 
 _LONGEST_QUOTED_NAME = 60
 _MOST_LISTED = 5
@@ -18,6 +25,27 @@ def describe_record(index: int, name: str) -> str:
     return f"record {index + 1} ({name!r})"
 
 
+def split_header(name: str) -> tuple[str, str]:
+    """Its first word, and the description after that."""
+    identifier, description, *_ = *name.split(None, 1), "", ""
+    return identifier, description
+
+
+def check_totals(sequences: int, residues: int, source: str) -> None:
+    """Also called with the totals so far, so that reading stops as soon as a limit is passed."""
+    if sequences > MOST_SEQUENCES:
+        raise TooLargeError(f"{source}: has more than {MOST_SEQUENCES:,} sequences, the limit")
+    if residues > MOST_RESIDUES:
+        raise TooLargeError(f"{source}: has more than {MOST_RESIDUES:,} residues, the limit")
+
+
+def check_length(residues: int, record: str) -> None:
+    if residues > MOST_RESIDUES_EACH:
+        raise TooLargeError(
+            f"{record}: has more than {MOST_RESIDUES_EACH:,} residues, the limit for one sequence"
+        )
+
+
 @dataclass(frozen=True)
 class Records:
     """Whole headers and ungapped residues in their own case. `source` names them in messages."""
@@ -25,20 +53,40 @@ class Records:
     names: Sequence[str]
     residues: Sequence[bytes]
     source: str = "input"
+    preceding: int = 0  # the records of the source that came before these
+    declared_type: SequenceType | None = None  # where the source's objects say what they hold
 
     def __post_init__(self) -> None:
         if not self.names:
             raise InputError(f"{self.source}: no sequences")
+        check_totals(len(self), total := int(self.starts[-1]), self.source)
+        if total > MOST_RESIDUES_EACH:
+            longest = int(self.lengths.argmax())
+            check_length(int(self.lengths[longest]), self.describe(longest))
 
     def __len__(self) -> int:
         return len(self.names)
 
     @cached_property
     def starts(self) -> Indices:
-        return starts_of([len(residues) for residues in self.residues])
+        return starts_of(list(map(len, self.residues)))
+
+    @property
+    def lengths(self) -> Indices:
+        return self.starts[1:] - self.starts[:-1]
+
+    def take(self, indices: Sequence[int]) -> "Records":
+        names, residues = self.names, self.residues
+        return Records([names[i] for i in indices], [residues[i] for i in indices], self.source)
+
+    def followed_by(self, other: "Records") -> "Records":
+        source = f"{self.source} and {other.source}"
+        return Records([*self.names, *other.names], [*self.residues, *other.residues], source)
 
     def describe(self, *indices: int) -> str:
         """The source and the first few of these records, to open a message with."""
-        listed = ", ".join(describe_record(i, self.names[i]) for i in indices[:_MOST_LISTED])
+        listed = ", ".join(
+            describe_record(self.preceding + i, self.names[i]) for i in indices[:_MOST_LISTED]
+        )
         rest = len(indices) - _MOST_LISTED
         return f"{self.source}: {listed}" + (f" and {rest} more" if rest > 0 else "")

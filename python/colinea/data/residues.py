@@ -11,6 +11,12 @@ _KNOWN = RESIDUES + GAPS + _LAYOUT
 _WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]|[\u200b\ufeff\xad]")
 _DASH = re.compile(r"[\u2010-\u2015\u2212]")
 
+_BASES = b"ACGTURYKMBVDH"
+_DNA_COMPLEMENTS, _RNA_COMPLEMENTS = (
+    bytes.maketrans(_BASES + _BASES.lower(), partners + partners.lower())
+    for partners in (b"TGCAAYRMKVBHD", b"UGCAAYRMKVBHD")
+)
+
 
 class StrayCharacterError(ValueError):
     """A character that is neither residue, gap nor layout, and where it is in the text."""
@@ -20,21 +26,19 @@ class StrayCharacterError(ValueError):
         self.index = index
 
 
-def _without(text: str, dropped: bytes) -> bytes:
+def clean(text: str, keep_gaps: bool) -> bytes:
+    """The text without its spaces and position numbers and, unless they are kept, its gaps."""
     plain = text if text.isascii() else _DASH.sub("-", _WIDE_SPACE.sub(" ", text))
     # "replace" would turn a foreign character into "?", which is a residue.
     data = plain.encode("ascii", "backslashreplace")
     if data.translate(None, _KNOWN):
         index = next(i for i, c in enumerate(plain) if not c.isascii() or ord(c) not in _KNOWN)
         raise StrayCharacterError(text, index)
-    return data.translate(None, dropped)
+    return data.translate(None, _LAYOUT if keep_gaps else _LAYOUT + GAPS)
 
 
-def residues_in(text: str) -> bytes:
-    """The text without its gaps, spaces and position numbers."""
-    return _without(text, _LAYOUT + GAPS)
-
-
-def row_in(text: str) -> bytes:
-    """The text without its spaces and position numbers."""
-    return _without(text, _LAYOUT)
+def reverse_complement(residues: bytes, is_rna: bool) -> bytes:
+    """Keeps case and ambiguity codes. A sequence's own T or U counts for more than `is_rna`."""
+    upper = residues.upper()
+    has_uracil = b"T" not in upper and (is_rna or b"U" in upper)
+    return residues[::-1].translate(_RNA_COMPLEMENTS if has_uracil else _DNA_COMPLEMENTS)

@@ -1,18 +1,25 @@
 """Telling protein from DNA and RNA."""
 
-from typing import Literal, TypeAlias, get_args
+from typing import get_args
 
 import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN, Alphabet
+from colinea.data.arrays import Indices
 from colinea.data.errors import InputError, OptionError
 from colinea.data.records import Records
+from colinea.data.records import SequenceType as SequenceType
+from colinea.data.stretches import count_in_stretches, stretch_blocks
 
-SequenceType: TypeAlias = Literal["protein", "dna", "rna"]
 SEQUENCE_TYPES: tuple[SequenceType, ...] = get_args(SequenceType)
 
 # A shorter peptide may spell only bases by chance.
 _SHORTEST_CERTAIN_NUCLEOTIDES = 25
+
+# Bases; letters that only proteins have (I may be inosine); and those that tell nothing.
+_CLASSES = (b"ACGTU", b"EFJLOPQZ", b"NX*?")
+_CLASS_NUMBERS = {letter: number for number, letters in enumerate(_CLASSES) for letter in letters}
+_CLASS_OF = bytes(_CLASS_NUMBERS.get(letter, 255) for letter in bytes(range(256)).upper())
 
 
 def alphabet_of(sequence_type: SequenceType) -> Alphabet:
@@ -21,18 +28,24 @@ def alphabet_of(sequence_type: SequenceType) -> Alphabet:
     return PROTEIN if sequence_type == "protein" else NUCLEOTIDE
 
 
-def _count(residues: bytes, letters: bytes) -> int:
-    return len(residues) - len(residues.translate(None, letters))
+def _tally(records: Records) -> Indices:
+    """A row for each class of letter, with its count in each record."""
+    counts = np.empty((len(_CLASSES), len(records)), np.int64)
+    for first, last in stretch_blocks(records.starts):
+        joined = b"".join(records.residues[first:last])
+        classes = np.frombuffer(joined.translate(_CLASS_OF), np.uint8)
+        starts = records.starts[first : last + 1] - records.starts[first]
+        for number in range(len(_CLASSES)):
+            counts[number, first:last] = count_in_stretches(classes == number, starts)
+    return counts
 
 
-def _tally(residues: bytes) -> tuple[int, int, int]:
-    """Counts of bases, of letters that only proteins have, and of all letters that tell anything.
-
-    N and X stand for an unknown residue, and I may be inosine.
-    """
-    telling = residues.translate(None, b"NXnx*?")
-    others = telling.translate(None, b"ACGTUacgtu")
-    return len(telling) - len(others), _count(others, b"EFJLOPQZefjlopqz"), len(telling)
+def _is_rna(records: Records) -> bool:
+    with_uracil = [
+        residues for residues in records.residues if b"U" in residues or b"u" in residues
+    ]
+    uracils = sum(residues.upper().count(b"U") for residues in with_uracil)
+    return uracils > 0 and uracils > sum(each.upper().count(b"T") for each in records.residues)
 
 
 def _has_varied_bases(residues: bytes) -> bool:
@@ -40,25 +53,48 @@ def _has_varied_bases(residues: bytes) -> bool:
     return len(set(residues.upper()) & set(b"ACGTU")) > 3
 
 
+class _Evidence:
+    def __init__(self, records: Records) -> None:
+        self.records = records
+        self.bases, self.amino_only, unknown = _tally(records)
+        self.telling = records.lengths - unknown
+        self.is_long_enough = self.telling >= _SHORTEST_CERTAIN_NUCLEOTIDES
+
+    def proteins(self) -> list[int]:
+        has_few_bases = self.is_long_enough & (self.bases < 0.5 * self.telling)
+        return np.flatnonzero((self.amino_only > 0.02 * self.telling) | has_few_bases).tolist()
+
+    def nucleotides(self) -> list[int]:
+        is_mostly_bases = self.is_long_enough & (self.bases >= 0.95 * self.telling)
+        candidates = np.flatnonzero(is_mostly_bases & (self.amino_only == 0)).tolist()
+        return [k for k in candidates if _has_varied_bases(self.records.residues[k])]
+
+
+def _mixture(records: Records, odd: list[int], are_proteins: bool) -> InputError:
+    kind = "protein among DNA or RNA" if are_proteins else "DNA or RNA among proteins"
+    return InputError(
+        f"{records.describe(*odd)}: looks like {kind}; remove it, or set the type with --type"
+    )
+
+
 def detect_type(records: Records) -> SequenceType:
     """The one type of all the records. A mixture is an error that names the odd ones."""
-    bases, amino_only, telling = np.array([_tally(residues) for residues in records.residues]).T
-    long_enough = telling >= _SHORTEST_CERTAIN_NUCLEOTIDES
-    is_protein = (amino_only > 0.02 * telling) | (long_enough & (bases < 0.5 * telling))
-    proteins = np.flatnonzero(is_protein).tolist()
-    if proteins:
-        candidates = np.flatnonzero(long_enough & (bases >= 0.95 * telling) & (amino_only == 0))
-        nucleic = [i for i in candidates.tolist() if _has_varied_bases(records.residues[i])]
-        if not nucleic:
-            return "protein"
-        odd, kind = (nucleic, "DNA or RNA among proteins")
-        if len(proteins) < len(nucleic):
-            odd, kind = (proteins, "protein among DNA or RNA")
-        raise InputError(
-            f"{records.describe(*odd)}: looks like {kind}; remove it, or set the type with --type"
-        )
-    if bases.sum() < 0.7 * telling.sum() or amino_only.sum() > 0.005 * telling.sum():
+    if records.declared_type:
+        return records.declared_type
+    evidence = _Evidence(records)
+    if proteins := evidence.proteins():
+        if nucleic := evidence.nucleotides():
+            are_proteins = len(proteins) < len(nucleic)
+            raise _mixture(records, proteins if are_proteins else nucleic, are_proteins)
         return "protein"
-    uracils = sum(_count(residues, b"Uu") for residues in records.residues)
-    is_rna = uracils > 0 and uracils > sum(_count(residues, b"Tt") for residues in records.residues)
-    return "rna" if is_rna else "dna"
+    telling = evidence.telling.sum()
+    if evidence.bases.sum() < 0.7 * telling or evidence.amino_only.sum() > 0.005 * telling:
+        return "protein"
+    return "rna" if _is_rna(records) else "dna"
+
+
+def require_type(records: Records, sequence_type: SequenceType) -> None:
+    """Refuses each record that is clearly of another kind, whatever the records around it are."""
+    evidence, is_protein = _Evidence(records), sequence_type == "protein"
+    if odd := evidence.nucleotides() if is_protein else evidence.proteins():
+        raise _mixture(records, odd, not is_protein)

@@ -2,17 +2,19 @@
 
 import io
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TypeAlias
+from typing import IO, Any, BinaryIO, NamedTuple, TypeAlias, cast
 
 from colinea.data.errors import InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+# The names under which files are written, until they are whole.
+PARTIAL_FILES = ".colinea-*.partial"
 
 
 class _Compression(NamedTuple):
@@ -25,36 +27,94 @@ COMPRESSIONS = {
     ".bz2": _Compression("bz2", tuple(b"BZh%d" % level for level in range(1, 10))),
     ".xz": _Compression("lzma", (b"\xfd7zXZ\x00",)),
 }
+_MAGIC_BYTES = 6
+_PIECE = 1 << 21  # characters
 
 
 def source_name(path: PathLike) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
-def read_text(path: PathLike) -> str:
-    """Reads once, without seeking. Compression is known by content, not by name.
+def read_pieces(path: PathLike) -> Iterator[str]:
+    """The text, a few megabytes at a time. Reads once, without seeking."""
+    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stream:
+        yield from stream_pieces(stream, source_name(path))
+
+
+def stream_pieces(stream: IO[Any], source: str) -> Iterator[str]:
+    """Compression is known by content, not by name. The stream is left open.
 
     Bytes that are not UTF-8 are kept as escapes, which `encode_text` restores.
     """
-    data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    for compression in COMPRESSIONS.values():
-        if data.startswith(compression.magic):
-            try:
-                data = import_module(compression.module).decompress(data)
-            except MemoryError:
+    if isinstance(head := stream.read(_MAGIC_BYTES), str):
+        yield head + stream.read(_PIECE)
+        yield from iter(lambda: stream.read(_PIECE), "")
+        return
+    raw: IO[bytes] = io.BufferedReader(_Rejoined(head, stream))
+    compression = next(
+        (kind for kind in COMPRESSIONS.values() if head.startswith(kind.magic)), None
+    )
+    if compression:
+        raw = import_module(compression.module).open(raw)
+    with io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape") as text:
+        try:
+            yield from iter(lambda: text.read(_PIECE), "")
+        except Exception as error:  # each compression module has errors of its own
+            if not compression or isinstance(error, MemoryError):
                 raise
-            except Exception as error:  # each module has errors of its own
-                raise InputError(
-                    f"{source_name(path)}: the compressed data is damaged or cut short ({error})"
-                ) from error
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
+            raise InputError(
+                f"{source}: the compressed data is damaged or cut short ({error})"
+            ) from error
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with its first bytes put back."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest = head, rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head or self._rest.read(len(buffer))
+        self._head = b""
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def read_text(path: PathLike) -> str:
+    return "".join(read_pieces(path))
+
+
+def split_compression(name: str) -> tuple[str, str]:
+    """A file's name without its compression suffix, and that suffix if it has one."""
+    suffix = name[name.rfind(".") :].lower()
+    return (name[: -len(suffix)], suffix) if suffix in COMPRESSIONS else (name, "")
 
 
 def encode_text(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def _is_stream(path: Path) -> bool:
+class _Decoding(io.RawIOBase):
+    """Writers give whole lines or more, so no character is split."""
+
+    def __init__(self, target: IO[str]) -> None:
+        self._target = target
+
+    def write(self, data: Any) -> int:
+        self._target.write(bytes(data).decode("utf-8", "surrogateescape"))
+        return len(data)
+
+
+def as_binary(stream: IO[Any]) -> BinaryIO:
+    """An open file that takes bytes, even if it was opened for text."""
+    is_text = isinstance(stream, io.TextIOBase) or hasattr(stream, "encoding")
+    return cast(BinaryIO, _Decoding(stream) if is_text else stream)
+
+
+def is_stream(path: Path) -> bool:
     """Whether it is a pipe, a device or an open descriptor, which a rename must not replace."""
     names_descriptor = str(path).startswith(("/dev/fd/", "/dev/std", "/proc/"))
     return names_descriptor or (path.exists() and not path.is_file())
@@ -65,7 +125,7 @@ def check_writable(path: PathLike) -> None:
     target = Path(path)
     if target.is_dir():
         raise IsADirectoryError(f"{path}: is a folder, not a file")
-    if path == "-" or _is_stream(target):
+    if path == "-" or is_stream(target):
         return
     folder = target.resolve().parent
     if not folder.is_dir():
@@ -78,20 +138,22 @@ def check_writable(path: PathLike) -> None:
 def _replacing(path: Path) -> Iterator[BinaryIO]:
     """Writes beside the file, and renames over it only once all is written."""
     target = path.resolve()
-    partial = target.with_name(f".colinea-{os.urandom(6).hex()}.partial")
+    partial = target.with_name(PARTIAL_FILES.replace("*", os.urandom(6).hex()))
     try:
         with partial.open("xb") as stream:
             yield stream
         if target.exists():
-            shutil.copymode(target, partial)
+            partial.chmod(target.stat().st_mode)
         partial.replace(target)
     except OSError as error:
+        if error.filename not in (None, os.fspath(partial)):
+            raise
         raise OSError(error.errno, error.strerror, os.fspath(path)) from error
     finally:
         partial.unlink(missing_ok=True)
 
 
-def _compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
+def compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
     if suffix not in COMPRESSIONS:
         return nullcontext(stream)
     module = import_module(COMPRESSIONS[suffix].module)
@@ -114,7 +176,7 @@ def open_output(path: PathLike) -> Iterator[BinaryIO]:
     check_writable(path)
     target = Path(path)
     with (
-        target.open("ab") if _is_stream(target) else _replacing(target) as raw,
-        _compressing(raw, target.suffix.lower()) as stream,
+        target.open("ab") if is_stream(target) else _replacing(target) as raw,
+        compressing(raw, target.suffix.lower()) as stream,
     ):
         yield stream

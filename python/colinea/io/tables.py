@@ -1,6 +1,16 @@
-"""Users' text in tab-separated tables."""
+"""Tables: of confidence, of distances, and users' text in any."""
 
 import re
+from functools import cache
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colinea.data.alignment import Alignment
+from colinea.data.arrays import Doubles, Floats
+from colinea.data.records import Records
+from colinea.io.streams import encode_text
 
 _NEEDS_QUOTES = re.compile(r'[\t\n\r"#]')
 
@@ -10,3 +20,43 @@ def text_cell(text: str) -> str:
     if text.lstrip().startswith(("=", "+", "-", "@")):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _decimal_cells(confidence: Floats) -> NDArray[np.bytes_]:
+    """Each value after a tab, in a fixed width. Infinity stands for a gap."""
+    thousandths = np.nan_to_num(np.rint(confidence * 1000), nan=1001, posinf=1002)
+    return _cells()[thousandths.astype(np.int16)]
+
+
+@cache
+def _cells() -> NDArray[np.bytes_]:
+    return np.array([b"\t%.3f" % (count / 1000) for count in range(1001)] + [b"\tNA", b"\t"])
+
+
+def write_confidence(alignment: Alignment, stream: BinaryIO) -> None:
+    """A table in the shape of the alignment, with the columns' own confidence as its first row."""
+
+    def write(name: str, values: Floats) -> None:
+        cells = _decimal_cells(values).tobytes().replace(b"\0", b"")
+        stream.write(encode_text(text_cell(name)) + cells + b"\n")
+
+    numbers = "".join(f"\t{column}" for column in range(1, alignment.width + 1))
+    stream.write(f"# colinea confidence 1\nname{numbers}\n".encode())
+    write("(column)", alignment.column_confidence)
+    rows = (
+        row for block in alignment.spread(alignment.require_confidence(), np.inf) for row in block
+    )
+    for name, row in zip(alignment.records.names, rows, strict=True):
+        write(name, row)
+
+
+def write_distances(records: Records, distances: Doubles, stream: BinaryIO) -> list[str]:
+    """A square matrix in relaxed PHYLIP. Returns warnings of names that it could not hold."""
+    from colinea.io.writers import one_word_names, warn_of_changed_names
+
+    names = one_word_names(records.names)
+    cells = " %.6f" * len(names) + "\n"
+    stream.write(b"%d\n" % len(names))
+    for name, row in zip(names, distances, strict=True):
+        stream.write(encode_text(name.ljust(10) + cells % tuple(row.tolist())))
+    return warn_of_changed_names(records, names, "a distance matrix")

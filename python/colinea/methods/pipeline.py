@@ -1,62 +1,211 @@
 """What happens around every method, and so keeps the contract for all of them."""
 
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+
 import numpy as np
 
 from colinea.data.alignment import Alignment
+from colinea.data.arrays import Floats
+from colinea.data.errors import InputError, TooLargeError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
-from colinea.data.machine import require_memory
+from colinea.data.machine import fits_in_memory, require_memory
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
+from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
+from colinea.methods.options import Options
+from colinea.methods.registry import resolve_method
 from colinea.stages.distinct import Selection, select_all, select_distinct
-from colinea.stages.strands import reversed_strands
+
+_DEFAULTS = Options()
+# Offered, in this order, when the chosen method would not fit.
+_LEANER_METHODS = ("auto", "fast")
 
 
 def align_records(
-    records: Records, method: Method, sequence_type: SequenceType | None, runtime: Runtime
+    records: Records,
+    method: Method,
+    sequence_type: SequenceType | None,
+    runtime: Runtime,
+    options: Options = _DEFAULTS,
 ) -> Alignment:
     sequence_type = sequence_type or detect_type(records)
+    warnings = warn_of_empty_records(records)
+    flipped: list[int] = []
+    if alphabet_of(sequence_type) is not alphabet_of("protein"):
+        from colinea.methods.directions import check_directions
+
+        records, flipped, notes = check_directions(
+            records, sequence_type, options.adjust_direction, runtime
+        )
+        warnings += notes
+    tree = None
+    if options.tree is not None:
+        from colinea.io.newick import tree_over
+
+        tree = tree_over(options.tree, records)
+    if options.genetic_code is None:
+        alignment = _align(records, method, sequence_type, runtime, tree)
+    else:
+        alignment = _align_codons(records, method, sequence_type, runtime, tree, options)
+    alignment = replace(alignment, warnings=(*warnings, *alignment.warnings), flipped=(*flipped,))
+    return arrange(alignment, options)
+
+
+def arrange(alignment: Alignment, options: Options) -> Alignment:
+    """Masks columns and orders rows, as asked."""
+    if options.mask_below and len(alignment) > 1:
+        is_kept = alignment.column_confidence >= options.mask_below
+        if options.genetic_code is not None:
+            is_kept = is_kept[::3].repeat(3)[: alignment.width]
+        alignment = alignment[:, is_kept]
+        if not alignment.width:
+            note = f"{alignment.records.source}: no column has a confidence of {options.mask_below}"
+            alignment = replace(alignment, warnings=(*alignment.warnings, note))
+    if options.order == "tree" and alignment.tree is not None:
+        alignment = alignment[_leaves_in_order(alignment.tree)]
+    return alignment
+
+
+def _leaves_in_order(tree: Tree) -> list[int]:
+    """From left to right, as Newick lists them."""
+    leaves, pending = [], [tree.root]
+    while pending:
+        if (node := pending.pop()) < tree.leaf_count:
+            leaves.append(node)
+        else:
+            pending += tree.children(node)[::-1]
+    return leaves
+
+
+def _align(
+    records: Records,
+    method: Method,
+    sequence_type: SequenceType,
+    runtime: Runtime,
+    tree: Tree | None,
+) -> Alignment:
     method = method.prepared_for(records)
     select = select_distinct if method.ignores_order else select_all
     selection = select(records, alphabet_of(sequence_type))
     family = selection.family
-    warnings = _warn_of_empty_records(records)
     if len(family) < 2:
-        result = Result(_ungapped(family))
+        alone = np.full(len(family.codes), np.nan, np.float32)
+        result = Result(_ungapped(family), Tree([], [0.0]), alone)
     else:
-        work = (
-            f"{records.source}: aligning {len(family):,} sequences of up to "
-            f"{family.lengths.max():,} residues"
-        )
-        require_memory(method.memory_needed(family, runtime.threads), work)
-        if sequence_type != "protein":
-            warnings += _warn_of_reversed_strands(records, selection)
-        result = method.align(family, runtime)
+        _require_memory(method, family, records.source, runtime.threads)
+        result = method.align(family, runtime, tree and selection.reduce_tree(tree))
     alternatives = tuple(
         Alignment(records, selection.restore(layout), sequence_type)
         for layout in result.alternatives
     )
-    layout = selection.restore(result.layout)
-    return Alignment(records, layout, sequence_type, tuple(warnings), alternatives, result.details)
+    alignment = Alignment(
+        records,
+        selection.restore(result.layout),
+        sequence_type,
+        alternatives=alternatives,
+        details=result.details,
+        find_confidence=partial(_confidence, selection, result, runtime.threads),
+    )
+    if tree:
+        return replace(alignment, find_tree=partial(Tree, tree.joins, tree.branch_lengths))
+    if result.tree:
+        return replace(alignment, find_tree=partial(selection.restore_tree, result.tree))
+    return with_tree(alignment)
+
+
+def _align_codons(
+    records: Records,
+    method: Method,
+    sequence_type: SequenceType,
+    runtime: Runtime,
+    tree: Tree | None,
+    options: Options,
+) -> Alignment:
+    from colinea.stages.codons import translate
+
+    if sequence_type == "protein":
+        raise InputError(f"{records.source}: looks like protein, but --codon needs DNA or RNA")
+    assert options.genetic_code is not None
+    translation = translate(records, options.genetic_code, runtime)
+    proteins = _align(translation.proteins, method, "protein", runtime, tree)
+
+    def as_codons(each: Alignment) -> Alignment:
+        return Alignment(records, translation.spread(each.layout), sequence_type)
+
+    return replace(
+        as_codons(proteins),
+        warnings=translation.warnings,
+        alternatives=tuple(map(as_codons, proteins.alternatives)),
+        details={**proteins.details, "translation": proteins},
+        find_tree=proteins.find_tree,
+        find_confidence=partial(translation.spread_confidence, proteins),
+    )
+
+
+def _require_memory(method: Method, family: Family, source: str, threads: int) -> None:
+    work = (
+        f"{source}: aligning {len(family):,} sequences of up to {family.lengths.max():,} residues"
+    )
+    try:
+        require_memory(method.memory_needed(family, threads), work)
+    except TooLargeError as error:
+        raise TooLargeError(f"{error}; {_what_would_fit(method, family)}") from None
+
+
+def _what_would_fit(method: Method, family: Family) -> str:
+    if fits_in_memory(method.memory_needed(family, 1)):
+        return "it would fit with fewer threads"
+    for name in _LEANER_METHODS:
+        if fits_in_memory(resolve_method(name, {}).memory_needed(family, 1)):
+            return f"--method {name} would fit"
+    return "no method would fit, so align a sample and use `colinea add --keep-length` for the rest"
 
 
 def _ungapped(family: Family) -> Layout:
     return Layout(np.arange(len(family.codes), dtype=np.int32), family.starts, len(family.codes))
 
 
-def _warn_of_empty_records(records: Records) -> list[str]:
-    empty = np.flatnonzero(np.diff(records.starts) == 0).tolist()
+def _confidence(selection: Selection, result: Result, threads: int) -> Floats:
+    confidence = result.confidence
+    if confidence is None and len(selection.family) < 2:
+        confidence = np.full(len(selection.family.codes), np.nan, np.float32)
+    if confidence is None:
+        estimate_confidence = import_module("colinea.stages.confidence").estimate_confidence
+        confidence = estimate_confidence(selection.family, result.layout, Runtime(threads))
+    return selection.restore_confidence(confidence)
+
+
+def _estimate(alignment: Alignment, threads: int) -> Floats:
+    selection = select_all(alignment.records, alphabet_of(alignment.known_type()))
+    layout = Layout(alignment.layout.columns, selection.family.starts, alignment.width)
+    return _confidence(selection, Result(layout), threads)
+
+
+def with_confidence(alignment: Alignment, threads: int | None = None) -> Alignment:
+    """The alignment, whatever made it, with an estimated confidence if it had none."""
+    if alignment.find_confidence:
+        return alignment
+    estimate = partial(_estimate, alignment, Runtime.using(threads).threads)
+    return replace(alignment, find_confidence=estimate)
+
+
+def _cluster_rows(alignment: Alignment) -> Tree:
+    from colinea.stages.distances import p_distances
+    from colinea.stages.guide_tree import cluster
+
+    return cluster(p_distances(alignment))
+
+
+def with_tree(alignment: Alignment) -> Alignment:
+    """The alignment, with the UPGMA tree of its rows if it had no guide tree."""
+    return replace(alignment, find_tree=alignment.find_tree or partial(_cluster_rows, alignment))
+
+
+def warn_of_empty_records(records: Records) -> list[str]:
+    empty = np.flatnonzero(records.lengths == 0).tolist()
     return [f"{records.describe(*empty)}: no residues, so the row is all gaps"] if empty else []
-
-
-def _warn_of_reversed_strands(records: Records, selection: Selection) -> list[str]:
-    """Names the smaller of the two groups or, on a tie, the one without the first record."""
-    present = np.flatnonzero(selection.origins < len(selection.family))
-    is_reversed = reversed_strands(selection.family)[selection.origins[present]]
-    if (2 * is_reversed.sum(), is_reversed[0]) > (len(present), False):
-        is_reversed = ~is_reversed
-    odd = present[is_reversed].tolist()
-    cause = "looks like the reverse complement of the others, and was aligned as given"
-    return [f"{records.describe(*odd)}: {cause}"] if odd else []

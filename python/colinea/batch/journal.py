@@ -1,0 +1,98 @@
+"""The record of finished families, from which a batch resumes.
+
+A line is added only after a family's files are in place. It holds a digest of all that went into
+them, and one of each file, so a result is reused only if nothing on either side has changed.
+"""
+
+import fcntl
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from colinea.io.streams import PARTIAL_FILES
+
+_NAME = ".colinea-journal"
+_VERSION = 1
+
+
+class Entry(NamedTuple):
+    family: str
+    recipe: str  # the digest of the input, the settings and the program's version
+    files: dict[str, str]  # a digest by file name
+    sequences: int
+    columns: int
+    type: str
+    seconds: float
+    warnings: list[str]
+
+
+def digest_of(*parts: bytes) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(b"%d:" % len(part))
+        digest.update(part)
+    return digest.hexdigest()[:32]
+
+
+def digest_of_file(path: Path) -> str | None:
+    """None if it cannot be read."""
+    with suppress(OSError), path.open("rb") as stream:
+        digest = hashlib.sha256()
+        while block := stream.read(1 << 16):
+            digest.update(block)
+        return digest.hexdigest()[:32]
+    return None
+
+
+class Journal:
+    def __init__(self, folder: Path, stream: BinaryIO) -> None:
+        self._folder, self._stream = folder, stream
+        self._entries: dict[str, Entry] = {}
+        stream.seek(0)
+        line = b"\n"
+        for line in stream:
+            # A line that was cut short, or is of another version, vouches for nothing.
+            with suppress(ValueError, TypeError, KeyError):
+                fields = json.loads(line)
+                if fields.pop("version") == _VERSION:
+                    self._entries[fields["family"]] = Entry(**fields)
+        if not line.endswith(b"\n"):
+            stream.write(b"\n")
+
+    def _intact_files(self, entry: Entry) -> list[str]:
+        files = entry.files.items()
+        return [name for name, digest in files if digest_of_file(self._folder / name) == digest]
+
+    def current(self, family: str, recipe: str) -> Entry | None:
+        """The entry of an earlier run, if this run would only write the same files again."""
+        entry = self._entries.get(family)
+        if entry and entry.recipe == recipe and len(self._intact_files(entry)) == len(entry.files):
+            return entry
+        return None
+
+    def set_aside(self, family: str) -> None:
+        """Renames the earlier files of a family that now fails, so that they pass for no result."""
+        if entry := self._entries.pop(family, None):
+            for name in self._intact_files(entry):
+                (self._folder / name).replace(self._folder / f"{name}.stale")
+
+    def add(self, entry: Entry) -> None:
+        self._stream.write(json.dumps({"version": _VERSION, **entry._asdict()}).encode() + b"\n")
+        self._stream.flush()
+
+
+@contextmanager
+def open_journal(folder: Path) -> Iterator[Journal]:
+    """Runs may share a folder. One that finds itself alone clears up after any that was killed."""
+    with (folder / _NAME).open("a+b") as stream:
+        # Not every file system has locks.
+        with suppress(OSError):
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            for partial in folder.glob(PARTIAL_FILES):
+                partial.unlink()
+        with suppress(OSError):
+            fcntl.flock(stream, fcntl.LOCK_SH)
+        yield Journal(folder, stream)

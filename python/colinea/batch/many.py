@@ -1,0 +1,147 @@
+"""Many families through the library."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Mapping
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+from colinea.api import make_options, warn_caller
+from colinea.batch.executors import Place, open_executor, queue_length, run_here
+from colinea.batch.recipe import Recipe
+from colinea.batch.run import Batch, Outcome
+from colinea.data.alignment import Alignment
+from colinea.data.errors import InputError
+from colinea.data.records import Records
+from colinea.data.runtime import Progress, Runtime
+from colinea.data.sequence_type import SequenceType
+from colinea.io.formats import FORMATS, choose_format
+from colinea.io.sources import Source, load_records
+from colinea.io.streams import PathLike
+from colinea.methods.base import Method
+from colinea.methods.options import Options, Order
+from colinea.methods.pipeline import align_records
+from colinea.methods.registry import resolve_method
+
+
+def align_many(
+    families: Iterable[Source] | Mapping[Any, Source],
+    method: str | Method = "auto",
+    *,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    threads: int | None = None,
+    return_errors: bool = False,
+    type: SequenceType | None = None,
+    order: Order = "input",
+    adjust_direction: bool = False,
+    codon: bool = False,
+    genetic_code: int | str | None = None,
+    mask_below: float = 0,
+    **settings: Any,
+) -> Generator[Any, None, None]:
+    """Yields each family's alignment, in order, drawing only a few families ahead.
+
+    The work runs on `executor`, on the Dask cluster at `scheduler`, or else on `threads` threads.
+    Files are read here, so workers need not see them. A family that fails raises in its turn or,
+    with `return_errors`, gives its exception in place of an alignment. The rest is as in `align`.
+
+    >>> [each.width for each in align_many([["MKVLAT", "MKLAT"], ["ACGT", "ACGT"]])]
+    [6, 4]
+    """
+    if isinstance(families, str | os.PathLike):
+        raise InputError("expected several families, not one path; for a folder, list its files")
+    options = make_options(None, order, adjust_direction, codon, genetic_code, mask_below)
+    align = partial(_align, resolve_method(method, settings), type, options)
+    sources = families.values() if isinstance(families, Mapping) else families
+    futures = _in_order(align, sources, Runtime.using(threads).threads, executor or scheduler)
+    return _results(futures, return_errors)
+
+
+def _align(
+    method: Method,
+    kind: SequenceType | None,
+    options: Options,
+    records: Records,
+    progress: Progress | None = None,
+) -> Alignment:
+    return align_records(records, method, kind, Runtime(1, progress), options)
+
+
+def _stop_if(closed: Event, *_: object) -> None:
+    """A thread sees no Ctrl-C, so it is stopped when it next reports progress."""
+    if closed.is_set():
+        raise CancelledError
+
+
+def _in_order(
+    align: Callable[..., Alignment], sources: Iterable[Source], threads: int, place: Place
+) -> Generator[Future[Any], None, None]:
+    waiting: deque[Future[Any]] = deque()
+    with ExitStack() as stack:
+        submit: Callable[..., Future[Alignment]] = run_here
+        if place:
+            submit = stack.enter_context(open_executor(place)).submit
+        elif threads > 1:
+            submit, closed = stack.enter_context(ThreadPoolExecutor(threads)).submit, Event()
+            align = partial(align, progress=partial(_stop_if, closed))
+            stack.callback(closed.set)
+        ahead = 0 if submit is run_here else queue_length(threads, place)
+        stack.callback(lambda: [future.cancel() for future in waiting])
+        for source in sources:
+            loaded = run_here(load_records, source)
+            waiting.append(loaded if loaded.exception() else submit(align, loaded.result()))
+            if len(waiting) > ahead:
+                yield waiting.popleft()
+        while waiting:
+            yield waiting.popleft()
+
+
+def _results(
+    futures: Generator[Future[Alignment], None, None], return_errors: bool
+) -> Generator[Any, None, None]:
+    with closing(futures):
+        for number, future in enumerate(futures, 1):
+            if (error := future.exception()) is None:
+                warn_caller(future.result().warnings)
+                yield future.result()
+            elif return_errors:
+                yield error
+            else:
+                error.add_note(f"in family {number}")
+                raise error
+
+
+def align_files(
+    inputs: PathLike | Iterable[PathLike],
+    folder: PathLike,
+    method: str | Method = "auto",
+    *,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    threads: int | None = None,
+    format: str = "fasta",
+    progress: Progress | None = None,
+    type: SequenceType | None = None,
+    order: Order = "input",
+    adjust_direction: bool = False,
+    codon: bool = False,
+    genetic_code: int | str | None = None,
+    mask_below: float = 0,
+    **settings: Any,
+) -> list[Outcome]:
+    """What `colinea batch` does: aligns each file, or each file of a folder, into `folder`.
+
+    A family that an earlier run finished is reused. One that fails has the status "failed".
+    """
+    options = make_options(None, order, adjust_direction, codon, genetic_code, mask_below)
+    format = choose_format(format)
+    suffixes = {format: FORMATS[format].suffixes[0]}
+    recipe = Recipe(resolve_method(method, settings), type, options, suffixes)
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    batch = Batch(recipe, Path(folder), Runtime.using(threads, progress), executor or scheduler)
+    return list(batch.run(map(Path, paths)))

@@ -1,0 +1,39 @@
+"""Work on flat arrays that are cut into one stretch per sequence, in little extra memory."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from colinea.data.arrays import Indices
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+# Temporaries of this many elements stay in cache.
+_ELEMENTS_PER_BLOCK = 1 << 18
+
+
+def take_stretches(values: NDArray[Scalar], starts: Indices, chosen: Indices) -> NDArray[Scalar]:
+    """The chosen stretches, end to end."""
+    bounds = zip(starts[chosen].tolist(), starts[chosen + 1].tolist(), strict=True)
+    return np.concatenate([values[start:end] for start, end in bounds])
+
+
+def split_stretches(joined: bytes, starts: Indices) -> list[bytes]:
+    return [joined[start:end] for start, end in pairwise(starts.tolist())]
+
+
+def stretch_blocks(starts: Indices) -> Iterator[tuple[int, int]]:
+    """Ranges (first, past the last) of whole stretches, each with a moderate count of elements."""
+    cuts = np.searchsorted(starts, range(_ELEMENTS_PER_BLOCK, starts[-1], _ELEMENTS_PER_BLOCK))
+    return pairwise(sorted({0, *cuts.tolist(), len(starts) - 1}))
+
+
+def count_in_stretches(is_counted: NDArray[np.bool_], starts: Indices) -> Indices:
+    counts = np.zeros(len(starts) - 1, np.int64)
+    # reduceat gives an element, and not zero, for an empty stretch.
+    is_filled = starts[1:] > starts[:-1]
+    counts[is_filled] = np.add.reduceat(is_counted, starts[:-1][is_filled], dtype=np.int32)
+    return counts

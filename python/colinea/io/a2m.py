@@ -1,0 +1,78 @@
+"""A2M and A3M: FASTA in which case tells match columns from insertions."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import numpy as np
+
+from colinea.data.alignment import Alignment
+from colinea.data.arrays import Mask, starts_of
+from colinea.data.layout import Layout
+from colinea.data.records import Records
+from colinea.data.residues import GAPS
+from colinea.io.fasta import check_single_lines
+from colinea.io.streams import encode_text
+
+_INSERTED = b"abcdefghijklmnopqrstuvwxyz."
+# HH-suite keeps these among the records. They describe columns, and are not sequences.
+ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp", "aa_pred", "aa_dssp")
+
+
+def is_a3m(rows: Sequence[bytes]) -> bool:
+    """Whether rows of unequal length have equally many match columns."""
+    if len(set(map(len, rows))) < 2:
+        return False
+    counts = {len(row.translate(None, _INSERTED)) for row in rows}
+    return len(counts) == 1 and 0 not in counts
+
+
+def expand_a3m(names: Sequence[str], rows: Sequence[bytes], source: str) -> Alignment:
+    """Makes room for the longest insertion before each match column. Insertions start there."""
+    records = Records(names, [row.translate(None, GAPS) for row in rows], source)
+    letters = [np.frombuffer(row.replace(b".", b""), np.uint8) for row in rows]
+    matches = [np.flatnonzero((row < ord("a")) | (row > ord("z"))) for row in letters]
+    room = np.zeros(len(matches[0]) + 1, np.int64)
+    for row, places in zip(letters, matches, strict=True):
+        np.maximum(room, np.diff(places, prepend=-1, append=len(row)) - 1, out=room)
+    # Stretch k is the insertion before match column k, and then that column.
+    starts = starts_of(room + 1)
+    columns = []
+    for row, places in zip(letters, matches, strict=True):
+        firsts = np.append(0, places + 1)
+        shifts = (starts[:-1] - firsts).repeat(np.diff(firsts, append=len(row)))
+        numbers = (np.arange(len(row)) + shifts).astype(np.int32)
+        numbers[places] = starts[1:-1] - 1
+        columns.append(numbers[(row != ord("-")) & (row != ord("~"))])
+    return Alignment(records, Layout.of_rows(columns, int(starts[-1]) - 1))
+
+
+def _match_columns(alignment: Alignment) -> Mask:
+    """Those of the first row that has residues, which is the query to a program that reads A3M."""
+    is_match = np.zeros(alignment.width, np.bool_)
+    is_match[alignment.layout[int((alignment.records.lengths > 0).argmax())]] = True
+    return is_match
+
+
+def write_a2m(alignment: Alignment, stream: BinaryIO, dots: bool = True) -> list[str]:
+    """Without the dots that pad insertions, it is A3M."""
+    check_single_lines(alignment.records)
+    every = bytes(range(256))
+    tables = np.frombuffer(every.lower().replace(b"-", b".") + every.upper(), np.uint8)
+    offsets = 256 * _match_columns(alignment)
+    names = iter(alignment.records.names)
+    for block in alignment.blocks():
+        for row in tables[block + offsets]:
+            text = row.tobytes() if dots else row.tobytes().replace(b".", b"")
+            stream.write(b">%b\n%b\n" % (encode_text(next(names)), text))
+    return _warn_of_caseless_insertions(alignment, offsets == 0)
+
+
+def _warn_of_caseless_insertions(alignment: Alignment, is_insertion: Mask) -> list[str]:
+    odd = [
+        row
+        for row, residues in enumerate(alignment.records.residues)
+        if residues and not residues.isalpha()
+        if is_insertion[alignment.layout[row][np.frombuffer(residues, np.uint8) < ord("A")]].any()
+    ]
+    cause = "an inserted '*' or '?' has no lower case, so it will be read as a match column"
+    return [f"{alignment.records.describe(*odd)}: {cause}"] if odd else []

@@ -1,0 +1,79 @@
+"""Sequences and alignments that come as Python objects. Their libraries are never imported."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from colinea.data.errors import InputError
+from colinea.data.residues import StrayCharacterError, clean
+from colinea.data.sequence_type import SequenceType
+
+# Classes of scikit-bio and Biotite that say what they hold.
+_DECLARED: Mapping[str, SequenceType] = {"Protein": "protein", "ProteinSequence": "protein"}
+
+
+def _library(value: object) -> set[str]:
+    return {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
+
+
+def text_of(sequence: Any) -> str:
+    if isinstance(sequence, str):
+        return sequence
+    sequence = getattr(sequence, "seq", sequence)
+    if isinstance(sequence, str) or _library(sequence) & {"skbio", "biotite"}:
+        return str(sequence)
+    if isinstance(sequence, bytes | bytearray) or hasattr(sequence, "__bytes__"):
+        return bytes(sequence).decode("latin-1")
+    raise InputError(f"expected a sequence, not {type(sequence).__name__}")
+
+
+def cleaned(sequence: object, keep_gaps: bool, label: Callable[[], str]) -> bytes:
+    """`label` names the sequence, should it be faulty."""
+    try:
+        return clean(text_of(sequence), keep_gaps)
+    except StrayCharacterError as stray:
+        raise InputError(f"{label()}, position {stray.index + 1}: {stray}") from None
+    except ValueError as error:
+        raise InputError(f"{label()}: {error}") from None
+
+
+def _header(name: str, description: str) -> str:
+    """A parsed Biopython record's description already starts with its id."""
+    if description in ("", "<unknown description>"):
+        return name
+    return description if description.split()[:1] == [name] else f"{name} {description}"
+
+
+def header_of(record: Any) -> str:
+    """A Biopython record's FASTA header."""
+    return _header(str(record.id), getattr(record, "description", ""))
+
+
+def _named(index: int, item: Any) -> tuple[str, object]:
+    if isinstance(item, tuple | list) and len(item) == 2:
+        return str(item[0]), item[1]
+    if hasattr(item, "seq") and hasattr(item, "id"):
+        return header_of(item), item
+    if isinstance(metadata := getattr(item, "metadata", None), dict) and metadata.get("id"):
+        return _header(str(metadata["id"]), metadata.get("description", "")), item
+    return f"seq{index + 1}", item
+
+
+def named_sequences(source: Iterable[Any]) -> Iterator[tuple[str, object]]:
+    """Each item of a collection with its name. The rows of an alignment keep their gaps."""
+    given: Any = source
+    if hasattr(given, "coordinates"):  # Bio.Align.Alignment
+        source = [(_named(k, each)[0], given[k]) for k, each in enumerate(given.sequences)]
+    elif hasattr(given, "get_gapped_sequences"):  # Biotite's
+        source = given.get_gapped_sequences()
+    elif hasattr(given, "items"):
+        source = given.items()
+    elif not isinstance(source, Iterable):
+        raise InputError(
+            f"expected a path or a collection of sequences, not {type(source).__name__}"
+        )
+    return (_named(index, item) for index, item in enumerate(source))
+
+
+def declared_type(sequence: object) -> SequenceType | None:
+    """A short peptide may spell only bases, so its class is the better evidence."""
+    return _DECLARED.get(type(sequence).__name__)

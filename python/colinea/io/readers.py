@@ -1,0 +1,196 @@
+"""Formats other than FASTA, in. Biopython parses them, once the layout is as it expects."""
+
+import io
+import re
+import string
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, TypeAlias
+
+from colinea.data.errors import InputError
+from colinea.io.objects import header_of
+
+# A header, and its sequence or gapped row as written.
+Entry: TypeAlias = tuple[str, str]
+
+_CONSENSUS = re.compile(r"[\s*:.]*")
+
+
+def read_entries(format: str, text: str, source: str) -> list[Entry]:
+    """The text starts at the line that showed its format."""
+    title, reader = _READERS[format]
+    try:
+        return list(reader(_tidy_lines(text)))
+    except MemoryError:
+        raise
+    except Exception as error:  # the parsers fail in many ways, assertions among them
+        is_telling = not isinstance(error, AssertionError | LookupError | StopIteration)
+        cause = " ".join(str(error).split())[:200] if is_telling else "it is damaged or cut short"
+        raise InputError(f"{source}: cannot be read as {title}: {cause}") from error
+
+
+def _tidy_lines(text: str) -> list[str]:
+    """Without what editors and web pages add: an indent, wide or trailing spaces, blank lines."""
+    lines = text.replace("\xa0", " ").replace("\ufeff", "").replace("\u200b", "").split("\n")
+    filled = [line for line in map(str.rstrip, lines) if line]
+    indent = filled[0][: len(filled[0]) - len(filled[0].lstrip())]
+    return [line.removeprefix(indent) for line in filled]
+
+
+def _handle(lines: Iterable[str]) -> io.StringIO:
+    return io.StringIO("\n".join(lines) + "\n")
+
+
+def _alignment(lines: Iterable[str], format: str) -> Any:
+    from Bio import AlignIO
+
+    return AlignIO.read(_handle(lines), format)
+
+
+def _require_end(lines: list[str]) -> None:
+    if lines[-1].strip() != "//":
+        raise ValueError("it does not end with '//', so it may be cut short")
+
+
+def _clustal(lines: list[str]) -> Iterator[Entry]:
+    rows = [line.split() for line in lines[1:] if not _CONSENSUS.fullmatch(line)]
+    if not rows:
+        raise ValueError("it has no sequences")
+    # Biopython tells blocks by blank lines, and wants every row to start in one column.
+    margin, tidy = max(len(words[0]) for words in rows) + 1, ["CLUSTAL"]
+    first_block = _block_size([words[0] for words in rows])
+    for index, (name, *words) in enumerate(rows):
+        if index % first_block == 0:
+            tidy.append("")
+        tidy.append(name.ljust(margin) + "".join(word for word in words if not word.isdigit()))
+    return ((record.id, str(record.seq)) for record in _alignment(tidy, "clustal"))
+
+
+def _block_size(names: list[str]) -> int:
+    """The rows before the first name comes again."""
+    if names[0] not in names[1:]:
+        return len(names)
+    size = names.index(names[0], 1)
+    if size == 1 and len(set(names)) > 1:
+        raise ValueError(f"the name {names[0]!r} is repeated")
+    return size
+
+
+def _stockholm(lines: list[str]) -> Iterator[Entry]:
+    _require_end(lines)
+    if sum(line.strip() == "//" for line in lines) > 1:
+        raise ValueError("it holds several alignments; give one at a time")
+    # Only descriptions are kept, so no other annotation can stop the parser.
+    split = (line.split(None, 1) for line in lines)
+    kept = (" ".join(words) for words in split if words[0][0] != "#" or words[0] == "#=GS")
+    for record in _alignment(["# STOCKHOLM 1.0", *kept], "stockholm"):
+        yield header_of(record).replace("\n", " "), str(record.seq)
+
+
+def _msf(lines: list[str]) -> Iterator[Entry]:
+    """Biopython's parser takes only some programs' headers, and only lines of 50 columns."""
+    words = [line.split() for line in lines]
+    if ["//"] not in words:
+        raise ValueError("no '//' ends its list of names")
+    end, width = words.index(["//"]), int(words[0][words[0].index("MSF:") + 1])
+    listed = [line for line in words[:end] if line[0] == "Name:"]
+    parts: dict[str, list[str]] = {line[1]: [] for line in listed}
+    if len(parts) < len(listed):
+        raise ValueError("a name is repeated")
+    for name, *residues in words[end + 1 :]:
+        is_ruler = name.isdigit() and all(map(str.isdigit, residues))
+        if not is_ruler and name not in parts:
+            raise ValueError(f"{name!r} is not in its list of names")
+        if not is_ruler:
+            parts[name] += residues
+    for line in listed:
+        row, length = "".join(parts[line[1]]), int(line[line.index("Len:") + 1])
+        if len(row) not in (length, width):
+            raise ValueError(f"{line[1]!r} has {len(row)} columns, not the {length} stated")
+        yield line[1], row.ljust(width, "-")
+
+
+def _phylip(lines: list[str]) -> Iterator[Entry]:
+    """The file does not say which dialect it is. The right one gives the size that it states."""
+    count, width = map(int, lines[0].split()[:2])
+    body = [line.expandtabs().lstrip() for line in lines[1:]]
+    for dialect, rows in (
+        ("phylip-relaxed", body),
+        ("phylip", body),
+        ("phylip-relaxed", _unwrapped(body, width)),
+        ("phylip-sequential", body),
+    ):
+        try:
+            alignment = _alignment([f"{count} {width}", *rows], dialect)
+        except ValueError as error:
+            if "dots" in str(error):
+                raise
+            continue
+        if alignment.get_alignment_length() == width:
+            return ((record.id, str(record.seq)) for record in alignment)
+    raise ValueError(f"it does not hold the {count} rows of {width} columns that it states")
+
+
+def _unwrapped(lines: list[str], width: int) -> Iterator[str]:
+    """Sequential PHYLIP with each row on one line."""
+    words = iter(" ".join(lines).split())
+    for name in words:
+        parts, length = [name, " "], 0
+        while length < width and (word := next(words, "")):
+            parts.append(word)
+            length += len(word)
+        yield "".join(parts)
+
+
+def _nexus(lines: list[str]) -> Iterator[Entry]:
+    from Bio.Nexus import Nexus
+
+    # Left to itself, Biopython refuses some real residues, such as selenocysteine.
+    letters = property(lambda _: string.ascii_letters + "*?.", lambda *_: None)
+    parser = type("AnyLetter", (Nexus.Nexus,), {"valid_characters": letters})
+    nexus = parser(_handle(["#NEXUS" + lines[0][6:], *lines[1:]]))
+    if not nexus.matrix or nexus.datatype == "standard":
+        raise ValueError("it has no matrix of DNA, RNA or protein")
+    for name, row in zip(nexus.unaltered_taxlabels, nexus.matrix.values(), strict=True):
+        yield name.replace("''", "'"), str(row).replace(nexus.gap, "-")
+
+
+def _pir(lines: list[str]) -> Iterator[Entry]:
+    from Bio import SeqIO
+
+    restored: list[str] = []
+    for entry in re.split(r"\n\s*(?=>..;)", "\n".join(lines)):
+        header, *body = (line for line in entry.split("\n") if not line.startswith("C;"))
+        restored += [header, *body] if len(body) > 1 else [header, "", *body]
+    for record in SeqIO.parse(_handle(restored), "pir"):
+        yield header_of(record), str(record.seq)
+
+
+def _flat_file(format: str, lines: list[str]) -> Iterator[Entry]:
+    from Bio import SeqIO
+
+    _require_end(lines)
+    for record in SeqIO.parse(_handle(lines), format):
+        if not record.seq.defined:
+            raise ValueError(f"{record.id} lists no sequence; fetch the full record")
+        yield header_of(record), str(record.seq)
+
+
+def _fastq(lines: list[str]) -> Iterator[Entry]:
+    from Bio.SeqIO.QualityIO import FastqGeneralIterator
+
+    return ((name, read) for name, read, _ in FastqGeneralIterator(_handle(lines)))
+
+
+_READERS: dict[str, tuple[str, Callable[[list[str]], Iterator[Entry]]]] = {
+    "clustal": ("Clustal", _clustal),
+    "stockholm": ("Stockholm", _stockholm),
+    "msf": ("MSF", _msf),
+    "phylip": ("PHYLIP", _phylip),
+    "nexus": ("NEXUS", _nexus),
+    "pir": ("PIR", _pir),
+    "genbank": ("GenBank", partial(_flat_file, "genbank")),
+    "embl": ("EMBL", partial(_flat_file, "embl")),
+    "swiss": ("UniProt", partial(_flat_file, "swiss")),
+    "fastq": ("FASTQ", _fastq),
+}

@@ -1,0 +1,39 @@
+"""Telling an input's format from its first lines, whatever its file is called."""
+
+import re
+
+_INDENT = r"^[ \t\xa0\ufeff]*"
+_HEADER = re.compile(_INDENT + ">", re.MULTILINE)
+_PIR_HEADER = re.compile(r"(P1|F1|D1|DL|DC|RL|RC|N3|N1|XX);.*\n[^>]*\*\s*(>|\Z)")
+_SIGNATURES = {
+    "stockholm": r"#\s?STOCKHOLM\s+1\.",
+    "nexus": r"(?i:#nexus)\b",
+    "genbank": r"LOCUS\s+\S+\s+\d",
+    "swiss": r"ID\s+\S+.*\d\s+AA\.",
+    "embl": r"ID\s+\S+.*\d\s+BP\.",
+    "fastq": r"@.*\n[A-Za-z.*\s-]*\n" + _INDENT + r"\+",
+    "msf": r".*\bMSF:\s+\d+\s+Type:",
+    "clustal": r"CLUSTAL|(MUSCLE|Kalign|Biopython|PROBCONS|MSAPROBS).* multiple sequence align",
+    "phylip": r"\d+[ \t\xa0]+\d+[ \t\xa0ISis]*$",
+}
+# A title above FASTA may read like one of these.
+_WEAK = ("msf", "clustal", "phylip")
+_LONGEST_TITLE = 1 << 16
+
+
+def sniff(head: str) -> tuple[str, int]:
+    """The format, and where the line that shows it starts. Anything above that is a title."""
+    header = _HEADER.search(head)
+    if title := head[: header.start() if header else _LONGEST_TITLE]:
+        found = [
+            (match.start(), name)
+            for name, pattern in _SIGNATURES.items()
+            if not (header and name in _WEAK)
+            if (match := re.search(f"{_INDENT}(?:{pattern})", title, re.MULTILINE))
+        ]
+        if found:
+            start, name = min(found)
+            return name, start
+    if header and _PIR_HEADER.match(head, header.end()):
+        return "pir", header.start()
+    return "fasta", 0

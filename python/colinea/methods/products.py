@@ -1,0 +1,69 @@
+"""The files that can be made of an alignment."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import BinaryIO
+
+from colinea.data.alignment import Alignment
+from colinea.data.errors import OptionError
+from colinea.io.formats import write_format
+from colinea.io.streams import PathLike, check_writable, encode_text, is_stream, open_output
+from colinea.methods.pipeline import with_confidence, with_tree
+
+
+def _write_tree(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    from colinea.io.newick import format_newick, quoted_labels
+
+    tree = with_tree(alignment).tree
+    assert tree is not None
+    stream.write(encode_text(format_newick(tree, quoted_labels(alignment.records.names))))
+    return []
+
+
+def _write_confidence(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    from colinea.io.tables import write_confidence
+
+    write_confidence(with_confidence(alignment), stream)
+    return []
+
+
+def _write_distances(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    from colinea.io.tables import write_distances
+    from colinea.stages.distances import p_distances
+
+    return write_distances(alignment.records, p_distances(alignment), stream)
+
+
+_EXTRAS: Mapping[str, Callable[[Alignment, BinaryIO], list[str]]] = {
+    "tree": _write_tree,
+    "confidence": _write_confidence,
+    "distances": _write_distances,
+}
+
+
+def write_product(alignment: Alignment, product: str, stream: BinaryIO) -> list[str]:
+    """A product is a format's name, "tree", "confidence" or "distances". Returns warnings."""
+    if product in _EXTRAS:
+        return _EXTRAS[product](alignment, stream)
+    return write_format(alignment, stream, product)
+
+
+def check_targets(*paths: PathLike) -> None:
+    """Raises now what writing them all would raise after the work is done."""
+    seen = set()
+    for path in paths:
+        check_writable(path)
+        place = path if path == "-" else Path(path).resolve()
+        if place in seen and (path == "-" or not is_stream(Path(path))):
+            raise OptionError(f"{path}: is named for two outputs")
+        seen.add(place)
+
+
+def save_products(alignment: Alignment, targets: Mapping[str, PathLike]) -> list[str]:
+    """No file is replaced until all are written. Returns warnings."""
+    warnings = []
+    with ExitStack() as files:
+        for product, path in targets.items():
+            warnings += write_product(alignment, product, files.enter_context(open_output(path)))
+    return warnings

@@ -1,0 +1,72 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import colinea
+from simulate import BASES, family, true_alignment
+
+ROWS = true_alignment(5, 30, indel=0.1)
+ALIGNMENT = colinea.read_alignment({f"s{k} gene {k}": row for k, row in enumerate(ROWS)})
+MATRIX = np.array([list(row) for row in ROWS])
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(3, 0, -1), [4, 4, 1], np.arange(5) > 2])
+@pytest.mark.parametrize("columns", [slice(None), slice(2, -3, 2), [0, 7], MATRIX[0] != "-"])
+def test_slices_are_those_of_the_matrix(rows, columns):
+    part = ALIGNMENT[rows, columns]
+    assert np.array(part).tolist() == MATRIX[rows][:, columns].tolist()
+    assert part.names == np.array(ALIGNMENT.names)[rows].tolist()
+
+
+def test_one_row_or_column_is_a_string():
+    assert (ALIGNMENT[-1], ALIGNMENT["s1 gene 1"], ALIGNMENT[2, 3:9]) == (
+        ROWS[-1],
+        ROWS[1],
+        ROWS[2][3:9],
+    )
+    assert (ALIGNMENT[:, 4], ALIGNMENT[1, 4]) == ("".join(MATRIX[:, 4]), ROWS[1][4])
+
+
+@pytest.mark.parametrize("key", [5, slice(0, 0), (0, 999), (slice(None), slice(None, None, -1))])
+def test_a_slice_that_is_no_alignment(key):
+    with pytest.raises(IndexError):
+        ALIGNMENT[key]
+
+
+def test_a_pickle_keeps_the_tree():
+    alignment = colinea.align(family(4))
+    copy = pickle.loads(pickle.dumps(alignment[::-1]))[::-1]
+    assert (copy, copy.tree) == (alignment, alignment.tree)
+
+
+def test_biopython_objects():
+    for converted in (ALIGNMENT.to_biopython(), ALIGNMENT.to_multiple_seq_alignment()):
+        assert colinea.read_alignment(converted) == ALIGNMENT
+        assert colinea.align(converted) == colinea.align(ALIGNMENT)
+    assert list(ALIGNMENT.to_biopython()) == ROWS
+
+
+def test_scikit_bio_objects():
+    skbio = pytest.importorskip("skbio")
+    msa = ALIGNMENT.to_skbio()
+    assert (msa.dtype, str(msa.loc["s2"])) == (skbio.Protein, ROWS[2])
+    assert colinea.read_alignment(msa) == ALIGNMENT
+    assert colinea.align([skbio.Protein("GATTACA"), skbio.Protein("GATACA")]).type == "protein"
+    assert colinea.align([skbio.RNA("GAUUACA"), skbio.RNA("GAUACA")]).to_skbio().dtype is skbio.RNA
+    with pytest.raises(colinea.InputError, match=r"record 2 .* scikit-bio cannot hold"):
+        colinea.read_alignment(["MKE", "M?E"]).to_skbio()
+
+
+def test_biotite_objects():
+    sequence = pytest.importorskip("biotite.sequence")
+    converted = ALIGNMENT.to_biotite()
+    assert converted.get_gapped_sequences() == colinea.read_alignment(converted).rows == ROWS
+    genes = [sequence.NucleotideSequence(each) for each in family(3, letters=BASES)]
+    assert colinea.align(genes).to_biotite().sequences == genes
+
+
+def test_the_notebook_view_is_coloured_bounded_and_keeps_names_as_text():
+    html = colinea.read_alignment([("<b>&", "MKEW" * 500)] * 100)._repr_html_()
+    assert (html.count("&lt;b&gt;&amp;"), html.count("background:#")) == (40, 40 * 300)
+    assert "100 sequences in 2,000 columns" in html

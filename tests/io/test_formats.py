@@ -1,0 +1,207 @@
+import gzip
+import io
+import re
+
+import pytest
+from Bio import AlignIO, SeqIO
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
+
+import colinea
+from colinea.io.formats import FORMATS
+from colinea.io.sources import load_records, stream_records
+from simulate import BASES, family, true_alignment
+
+ROWS = true_alignment(4, 130, indel=0.06)
+NAMES = ["alpha", "a_rather_long_name/12-145_of_more_than_thirty_letters", "sp|P1|B_C", "4"]
+ALIGNMENT = colinea.read_alignment(zip(NAMES, ROWS, strict=True))
+IN_BIOPYTHON = {name: name for name in ("fasta", "clustal", "stockholm", "nexus", "msf", "pir")}
+IN_BIOPYTHON["phylip"] = "phylip-relaxed"
+KEEP_CASE = [name for name in FORMATS if name not in ("a2m", "a3m")]
+
+
+def written(alignment, format):
+    stream = io.StringIO()
+    colinea.write_alignment(alignment, stream, format)
+    return stream.getvalue()
+
+
+def read(text):
+    return colinea.read_alignment(io.BytesIO(text.encode()))
+
+
+@pytest.mark.parametrize("format", IN_BIOPYTHON)
+def test_biopython_reads_what_is_written(format):
+    records = AlignIO.read(io.StringIO(written(ALIGNMENT, format)), IN_BIOPYTHON[format])
+    assert [(record.id, str(record.seq)) for record in records] == list(ALIGNMENT)
+
+
+@pytest.mark.parametrize(
+    "format", ["clustal", "stockholm", "nexus", "phylip", "phylip-relaxed", "phylip-sequential"]
+)
+def test_what_biopython_writes_is_read(format):
+    alignment = colinea.read_alignment(zip(["tenletters", "b", "c", "d"], ROWS, strict=True))
+    assert read(alignment.to_multiple_seq_alignment().__format__(format)) == alignment
+
+
+@pytest.mark.parametrize("format", KEEP_CASE)
+def test_rare_letters_case_and_empty_rows_survive(format):
+    alignment = colinea.read_alignment({"a": "MKuOJ*?Bzx*", "b": "-" * 11, "c": "mk--J*?BZ--"})
+    assert read(written(alignment, format)) == alignment
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_suffix_chooses_the_format_unless_one_is_given(tmp_path, format):
+    path = tmp_path / f"out{FORMATS[format].suffixes[-1].upper()}.gz"
+    colinea.write_alignment(ALIGNMENT, path)
+    assert gzip.decompress(path.read_bytes()).decode() == written(ALIGNMENT, format)
+    colinea.write_alignment(ALIGNMENT, path, "fasta")
+    assert gzip.decompress(path.read_bytes()).decode() == written(ALIGNMENT, "fasta")
+
+
+@pytest.mark.parametrize("format", ["clustal", "msf"])
+def test_bands_of_columns_change_nothing(format, monkeypatch):
+    sparse = colinea.read_alignment(["-" * k * 90 + "MKV" + "-" * (4 - k) * 90 for k in range(5)])
+    whole = written(sparse, format)
+    monkeypatch.setattr("colinea.io.writers._LEAST_BAND_CELLS", 1)
+    assert written(sparse, format) == whole
+
+
+def test_clustal_marks_conserved_columns():
+    text = written(colinea.read_alignment(["WSCW-", "wTAG-"]), "clustal")
+    assert text.splitlines()[-1][-5:] == "*:.  "
+
+
+def test_msf_checksums_are_those_of_gcg():
+    from Bio.SeqUtils.CheckSum import gcg
+
+    sums = [gcg(row.replace("-", ".")) for row in ROWS]
+    found = re.findall(r"Check: +(\d+)", written(ALIGNMENT, "msf"))
+    assert list(map(int, found)) == [sum(sums) % 10_000, *sums]
+
+
+AWKWARD = ["same name", "same name", "same_name_2", "#=GF x", "", "it's (a:1,b); [c]", "//"]
+
+
+@pytest.mark.parametrize("format", ["clustal", "stockholm", "phylip", "nexus", "msf", "pir"])
+def test_names_that_do_not_fit_are_reported_and_never_merged(format):
+    alignment = colinea.read_alignment(zip(AWKWARD, true_alignment(7, 70), strict=True))
+    with pytest.warns(colinea.ColineaWarning, match=r"record 2 \('same name'\).*cannot hold"):
+        back = read(written(alignment, format))
+    assert (back.rows, len(set(back.names))) == (alignment.rows, 7)
+
+
+@pytest.mark.parametrize("format", ["stockholm", "nexus", "pir"])
+def test_descriptions_survive_where_there_is_room(format):
+    alignment = colinea.read_alignment({"a it's from yeast": "MKV", "b": "M-V"})
+    assert read(written(alignment, format)) == alignment
+
+
+def test_a2m_and_a3m_take_match_columns_from_the_first_row(tmp_path):
+    alignment = colinea.read_alignment(["-mk--V-", "AM-CDV-", "-MKE--W"])
+    assert written(alignment, "a2m").split()[1::2] == [".MK..V.", "aM-cdV.", ".MKe.-w"]
+    assert written(alignment, "a3m").split()[1::2] == ["MKV", "aM-cdV", "MKe-w"]
+    (tmp_path / "in.a3m").write_text("#3\t1\n>ss_pred\nCHH\n" + written(alignment, "a3m"))
+    expected = ["-MK--V-", "aM-cdV-", "-MKe--w"]
+    assert colinea.read_alignment(tmp_path / "in.a3m").rows == expected
+    assert read(written(alignment, "a2m")).rows == expected
+
+
+def sequence_file(format):
+    records = [
+        SeqRecord(
+            Seq(sequence),
+            f"AB00000{k}.1",
+            f"AB00000{k}",
+            "some gene",
+            annotations={"molecule_type": "DNA"},
+            letter_annotations={"phred_quality": [29] * len(sequence)},  # written as ">"
+        )
+        for k, sequence in enumerate(family(3, 80, letters=BASES))
+    ]
+    stream = io.StringIO()
+    SeqIO.write(records, stream, format)
+    return stream.getvalue(), [(f"{r.id} some gene", bytes(r.seq)) for r in records]
+
+
+UNIPROT = """\
+ID   TEST_YEAST              Reviewed;          12 AA.
+AC   P00001;
+DT   21-JUL-1986, integrated into UniProtKB/Swiss-Prot.
+DE   RecName: Full=Test;
+OS   Saccharomyces cerevisiae.
+SQ   SEQUENCE   12 AA;  1400 MW;  0000000000000000 CRC64;
+     MKVLATWQRE DF
+//
+"""
+SAMPLES = {format: sequence_file(format) for format in ("genbank", "embl", "fastq")}
+SAMPLES["uniprot"] = UNIPROT, [("P00001 RecName: Full=Test;", b"MKVLATWQREDF")]
+for name in KEEP_CASE:
+    SAMPLES[name] = (
+        written(ALIGNMENT, name),
+        list(zip(NAMES, ALIGNMENT.records.residues, strict=True)),
+    )
+
+SAVED_AS = {
+    "clean": lambda text: text,
+    "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "old mac": lambda text: text.replace("\n", "\r"),
+    "trimmed": lambda text: re.sub(r" +\n", "\n", text).rstrip(),
+    "trailing spaces": lambda text: text.replace("\n", " \t\n"),
+    "double spaced": lambda text: "\n" + text.replace("\n", "\n\n"),
+    "indented": lambda text: "    " + text.replace("\n", "\n    "),
+    "title": lambda text: "My family, from the web\n\n" + text,
+    "wide spaces": lambda text: text.replace("  ", "\xa0\xa0"),
+}
+
+
+@pytest.mark.parametrize("variant", SAVED_AS)
+@pytest.mark.parametrize("format", SAMPLES)
+def test_a_file_as_people_save_it(format, variant):
+    text, expected = SAMPLES[format]
+    records = load_records(io.BytesIO(gzip.compress(SAVED_AS[variant](text).encode())))
+    assert list(zip(records.names, records.residues, strict=True)) == expected
+
+
+@pytest.mark.parametrize("format", [name for name in SAMPLES if name not in ("fasta", "clustal")])
+def test_a_file_that_is_cut_short_is_refused(format):
+    with pytest.raises(colinea.InputError, match=r"^input: cannot be read as [^\n]+$"):
+        load_records(io.StringIO(SAMPLES[format][0][:-25]))
+
+
+def test_sequential_phylip_with_long_names_and_wrapped_rows():
+    text = "2 8\na_long_name_here\nMKVL\nATWQ\nanother_long_name MK-L\nAT WQ\n"
+    assert list(read(text)) == [("a_long_name_here", "MKVLATWQ"), ("another_long_name", "MK-LATWQ")]
+
+
+def test_several_stockholm_alignments_are_not_mixed():
+    with pytest.raises(colinea.InputError, match="several alignments"):
+        read(2 * written(ALIGNMENT, "stockholm"))
+
+
+@pytest.mark.parametrize("title", ["CLUSTAL input", "2024 11", "@lab\n"])
+def test_a_title_does_not_hide_fasta(title):
+    assert read(f"{title}\n>P1;a\nMKV\n").names == ["P1;a"]
+
+
+@pytest.mark.parametrize("piece", [1, 3, 7, 50])
+def test_fasta_does_not_depend_on_how_it_is_read(piece, monkeypatch):
+    text = "Title\n" + written(ALIGNMENT, "fasta").replace(">sp", "\n >sp") + ">e >f\n>g\nMK%V\n"
+    monkeypatch.setattr("colinea.io.streams._PIECE", piece)
+    line = text.count("\n")
+    with pytest.raises(colinea.InputError, match=rf"record 6 \('g'\), line {line}: '%'"):
+        load_records(io.StringIO(text))
+    parts = list(stream_records(io.StringIO(text.replace("%", ""))))
+    assert [name for part in parts for name in part.names] == [*NAMES, "e >f", "g"]
+    assert [r for part in parts for r in part.residues] == [
+        *ALIGNMENT.records.residues,
+        b"",
+        b"MKV",
+    ]
+
+
+def test_real_files(benchmark_data):
+    for path in (benchmark_data / "formats").iterdir():
+        with path.open(errors="replace") as stream:
+            records = AlignIO.read(stream, "msf" if path.suffix == ".msf" else "stockholm")
+        assert colinea.read_alignment(path).rows == [str(record.seq) for record in records]
