@@ -6,6 +6,8 @@ from .api import read_alignment as read_alignment
 from .api import write_alignment as write_alignment
 from .api import write_confidence as write_confidence
 from .api import write_tree as write_tree
+from .batch.explore import Exploration as Exploration
+from .batch.explore import explore as explore
 from .batch.many import align_files as align_files
 from .batch.many import align_many as align_many
 from .data.alignment import Alignment as Alignment

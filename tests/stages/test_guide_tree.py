@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 from colinea.data.tree import Tree
-from colinea.stages.guide_tree import cluster
+from colinea.stages.guide_tree import (
+    addition_order,
+    cluster,
+    complete_linkage,
+    ladder,
+    path_lengths,
+    plain_average_linkage,
+    single_linkage,
+)
 from colinea.stages.weights import tree_weights
 
 
@@ -48,3 +56,26 @@ def test_a_deep_tree_needs_no_recursion():
     tree = Tree(joins, [1.0] * (2 * count - 1))
     assert len(tree.bottom_up()) == 2 * count - 1
     assert tree_weights(tree).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("linkage", "height"),
+    [(single_linkage, 10), (complete_linkage, 20), (plain_average_linkage, 16)],
+)
+def test_linkages(linkage, height):
+    distances = np.array([[0, 1, 3, 10], [1, 0, 3, 14], [3, 3, 0, 20], [10, 14, 20, 0]])
+    assert path_lengths(cluster(distances, linkage))[3].tolist() == [height] * 3 + [0]
+
+
+def test_sequences_are_added_by_their_mean_or_their_best_score():
+    scores = np.array([[99, 1, 4, 0], [1, 99, 0, 9], [4, 0, 99, 6], [0, 9, 6, 99]])
+    assert addition_order(scores, np.maximum) == [1, 3, 2, 0]
+    scores[0, 1] = scores[1, 0] = scores[0, 3] = scores[3, 0] = 5
+    assert addition_order(scores, np.add) == [1, 3, 0, 2]
+    assert addition_order(scores, np.maximum) == [1, 3, 2, 0]
+
+
+def test_a_ladder_keeps_its_order():
+    tree = ladder([2, 0, 3, 1])
+    assert tree == Tree([(2, 0), (4, 3), (5, 1)], [1, 3, 1, 2, 1, 1, 0])
+    assert tree.leaves(tree.root) == [2, 0, 3, 1]

@@ -27,7 +27,7 @@ class Amps(Method):
     matrix: MatrixLike = "BLOSUM75"
     gap_penalty: float = 10.0
     nucleotide_matrix: MatrixLike = "NUC.4.4"
-    nucleotide_gap_penalty: float = 25.0
+    nucleotide_gap_penalty: float = 20.0
     shuffles: int = 100
     iterations: int = 0  # how often each sequence is realigned with the rest
 

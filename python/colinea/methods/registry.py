@@ -43,6 +43,8 @@ METHODS: Mapping[str, Callable[[], Method]] = {
     "accurate": _on_demand("accurate", "Accurate"),
     "probpfp": _on_demand("probpfp", "ProbPfp"),
     "palign": _on_demand("palign", "Palign"),
+    "amps": _on_demand("amps", "Amps"),
+    **STRATEGIES,
 }
 
 

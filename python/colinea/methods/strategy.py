@@ -146,7 +146,10 @@ class Strategy(Method):
 
     def refine(self, layout: Layout, tree: Tree, aligner: GroupAligner) -> Layout:
         if callable(self.refinement):
-            return self.refinement(layout, tree, aligner)
+            refined = self.refinement(layout, tree, aligner)
+            if not isinstance(refined, Layout) or not np.array_equal(refined.starts, layout.starts):
+                raise OptionError("refinement must give a Layout of the same sequences")
+            return refined.without_empty_columns()
         if not self.refinement:
             return layout
         family, runtime = aligner.family, aligner.runtime

@@ -26,6 +26,8 @@ from colinea.stages.weights import tree_weights
 
 # Merges already made, by everything that decides them. It serves one family and one set of costs.
 KnownMerges: TypeAlias = dict[tuple[object, ...], ColumnMerge]
+# Two trees all but never give more sequences than this the same weights.
+_MOST_SHARED_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class ClustalAligner(GroupAligner):
         distances = self._distances[first.members[:, None], second.members]
         identity = 1 - float(distances.sum()) / distances.size
         level = level_for(self._costs.series, identity, min(first.width, second.width))
-        if self._known is None:
+        if self._known is None or sum(distances.shape) > _MOST_SHARED_ROWS:
             return self._align(first, second, level)
         key = (level, self._library is None, *self._key(first), *self._key(second))
         if key not in self._known:
