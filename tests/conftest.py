@@ -20,6 +20,11 @@ def pytest_addoption(parser):
     parser.addoption(
         "--data", type=Path, help="a folder of benchmark sets, for the tests that use one"
     )
+    parser.addoption(
+        "--clients",
+        type=lambda text: Path(text).absolute(),
+        help="a virtual environment with augur and AlphaFold, for the tests of the shims",
+    )
 
 
 @pytest.fixture

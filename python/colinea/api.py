@@ -11,6 +11,7 @@ from colinea.data.errors import ColineaWarning
 from colinea.data.machine import require_memory
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
+from colinea.data.tree import Tree
 from colinea.io.formats import choose_format
 from colinea.io.objects import cleaned
 from colinea.io.sources import Source, load_alignment, load_records, load_tree, name_of
@@ -45,7 +46,7 @@ def make_options(
     mask_below: float,
 ) -> Options:
     return Options(
-        tree=None if tree is None else load_tree(tree),
+        tree=tree if tree is None or isinstance(tree, Tree) else load_tree(tree),
         order=order,
         adjust_direction=adjust_direction,
         genetic_code=1 if codon and genetic_code is None else genetic_code,
@@ -86,6 +87,11 @@ def align(
     return alignment
 
 
+def _cleaned_pair(first: object, second: object) -> tuple[bytes, bytes]:
+    x = cleaned(first, keep_gaps=False, label=lambda: "the first sequence")
+    return x, cleaned(second, keep_gaps=False, label=lambda: "the second sequence")
+
+
 def pairwise(
     first: object,
     second: object,
@@ -105,12 +111,32 @@ def pairwise(
     >>> result.score, result.rows
     (12.0, ('MKVLAT', 'MK-LAT'))
     """
-    x = cleaned(first, False, lambda: "the first sequence")
-    y = cleaned(second, False, lambda: "the second sequence")
+    x, y = _cleaned_pair(first, second)
     # A short pair takes less time than counting the cores does.
     is_short = threads is None and len(x) * len(y) <= MOST_STORED_CELLS
     runtime = Runtime.using(1 if is_short else threads)
     return align_pair(x, y, load_scoring(matrix, gap_open, gap_extend), mode, runtime)
+
+
+def k_best_pairwise(
+    first: object,
+    second: object,
+    k: int = 10,
+    *,
+    matrix: MatrixLike = "BLOSUM62",
+    gap_open: float = 11,
+    gap_extend: float = 1,
+    mode: Mode = "global",
+) -> list[PairwiseAlignment]:
+    """The k best distinct alignments of two sequences, best first; global or semi-global.
+
+    >>> [each.rows[1] for each in k_best_pairwise("MKVLAT", "MKLAT", 2)]
+    ['MK-LAT', 'MKL-AT']
+    """
+    from colinea.stages.k_best import k_best_pairs
+
+    scoring = load_scoring(matrix, gap_open, gap_extend)
+    return k_best_pairs(*_cleaned_pair(first, second), k, scoring, mode, Runtime())
 
 
 def pairwise_scores(

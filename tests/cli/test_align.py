@@ -1,6 +1,8 @@
+import io
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -110,3 +112,50 @@ def test_score(colinea_main, tmp_path):
         json.loads(colinea_main(*arguments, "--json")[1]).items()
         >= {"sp": 0.75, "tc": 0.75}.items()
     )
+
+
+def test_the_tree_the_distances_and_the_format(colinea_main, source, tmp_path):
+    out, tree, table = (tmp_path / name for name in ("out.phy", "tree.nwk", "out.dist"))
+    options = "-o", out, "--tree-out", tree, "--distances-out", table, "--order", "tree"
+    assert colinea_main("align", source, *options) == (0, b"", "")
+    alignment = colinea.read_alignment(out)
+    assert out.read_text().startswith(f" 4 {alignment.width}\n")
+    assert re.findall(r"seq\d", tree.read_text()) == alignment.names
+    pairs = [pair for pair in zip(*alignment.rows[:2], strict=True) if "-" not in pair]
+    differing = sum(a != b for a, b in pairs) / len(pairs)
+    assert table.read_text().split()[:4] == [
+        "4",
+        alignment.names[0],
+        "0.000000",
+        f"{differing:.6f}",
+    ]
+    assert colinea_main("align", source, "--tree-in", tree) == colinea_main("align", source)
+
+
+def test_one_bad_output_leaves_none(colinea_main, source, tmp_path):
+    status, _, message = colinea_main(
+        "align", source, "-o", tmp_path / "a", "--tree-out", tmp_path / "a"
+    )
+    assert (status, list(tmp_path.iterdir())) == (2, [source])
+    assert "named for two outputs" in message
+
+
+def test_a_matrix_from_a_file(colinea_main, source, tmp_path):
+    from Bio.Align import substitution_matrices
+
+    (tmp_path / "matrix").write_text(str(substitution_matrices.load("PAM30")))
+    options = "align", source, "-m", "fast", "--set", "gap_open=3.5", "--set"
+    expected = colinea.align(SEQUENCES, "fast", matrix="PAM30", gap_open=3.5)
+    output = colinea_main(*options, f"matrix={tmp_path / 'matrix'}")[1]
+    assert (
+        colinea.read_alignment(io.BytesIO(output)) == expected != colinea.align(SEQUENCES, "fast")
+    )
+
+
+def test_alternatives_and_details(colinea_main, source, tmp_path):
+    options = "--alternatives", tmp_path / "ranked", "--details", tmp_path / "details.json"
+    assert colinea_main("align", source, "-m", "palign", *options)[0] == 0
+    best = colinea.align(SEQUENCES, "palign")
+    for rank, expected in enumerate([best, *best.alternatives], 1):
+        assert colinea.read_alignment(tmp_path / "ranked" / f"{rank}.fa") == expected
+    assert set(json.loads((tmp_path / "details.json").read_text())) > set(best.details)

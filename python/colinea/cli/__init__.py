@@ -1,9 +1,9 @@
 """The `colinea` command."""
 
-import argparse
+import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
@@ -29,6 +29,8 @@ FAILED, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
 def _dispatch(argv: Sequence[str]) -> int:
+    import argparse  # the shims have no use for it
+
     parser = argparse.ArgumentParser(
         prog="colinea", description="Multiple alignment of protein, DNA and RNA sequences."
     )
@@ -43,28 +45,43 @@ def _dispatch(argv: Sequence[str]) -> int:
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
     status: int = arguments.run(arguments)
-    sys.stdout.flush()
     return status
 
 
-def main(argv: Sequence[str]) -> int:
+def guarded(work: Callable[[], int], program: str, usage_status: int = BAD_USAGE) -> int:
+    """The work's exit status. A failure that the user can fix is printed as one line."""
     try:
-        return _dispatch(argv)
+        status = work()
+        sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
         return PIPE_CLOSED
     except (ColineaError, OSError, MemoryError) as error:
-        print(f"colinea: error: {describe_failure(error)}", file=sys.stderr)
-        return BAD_USAGE if isinstance(error, OptionError) else FAILED
+        print(f"{program}: error: {describe_failure(error)}", file=sys.stderr)
+        return usage_status if isinstance(error, OptionError) else FAILED
+    return status
+
+
+def main(argv: Sequence[str]) -> int:
+    return guarded(lambda: _dispatch(argv), "colinea")
+
+
+def prepare_process() -> None:
+    """Shortens start-up. Only a process of Colinea's own may be changed like this."""
+    # No alignment uses BLAS, and starting its threads is a third of NumPy's import.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Imports make many objects and no garbage.
+    gc.set_threshold(200_000)
 
 
 def run() -> NoReturn:
     """The entry point of a process of its own."""
-    # Nothing here uses BLAS, and starting its threads is a third of NumPy's import.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    prepare_process()
     status = main(sys.argv[1:])
     if status:
         # What standard output could not take must not fail again as Python exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    # Spares a last search for garbage among all that was imported.
+    gc.freeze()
     sys.exit(status)

@@ -1,6 +1,7 @@
 """colinea align"""
 
 import argparse
+from pathlib import Path
 
 from colinea.cli.options import (
     add_alignment_options,
@@ -14,6 +15,7 @@ from colinea.cli.options import (
 )
 from colinea.cli.terminal import Terminal
 from colinea.data.runtime import Runtime
+from colinea.io.formats import FORMATS, choose_format
 from colinea.io.sources import load_records, load_tree
 from colinea.methods.pipeline import align_records
 from colinea.methods.products import save_products
@@ -28,12 +30,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_run_options(parser)
     add_alignment_options(parser)
     parser.add_argument("--tree-in", metavar="FILE", help="a guide tree to follow, in Newick")
+    about = "write the ranked alignments of a method that gives several, as DIR/1.fa, 2.fa ..."
+    parser.add_argument("--alternatives", type=Path, metavar="DIR", help=about)
 
 
 def run(arguments: argparse.Namespace) -> int:
     method, targets = chosen_method(arguments), chosen_targets(arguments)
     require_one_stdin(arguments.input, arguments.tree_in)
     options = chosen_options(arguments, arguments.tree_in and load_tree(arguments.tree_in))
+    if arguments.alternatives:
+        arguments.alternatives.mkdir(parents=True, exist_ok=True)
     with Terminal(arguments.quiet) as terminal:
         runtime = Runtime.using(arguments.threads, terminal.progress)
         records = load_records(arguments.input)
@@ -44,4 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
         alignment = align_records(records, method, arguments.type, runtime, options)
     terminal.warn(alignment.warnings)
     terminal.warn(save_products(alignment, targets))
+    if arguments.alternatives:
+        format = choose_format(arguments.format, arguments.output)
+        for rank, each in enumerate([alignment, *alignment.alternatives], 1):
+            path = arguments.alternatives / f"{rank}{FORMATS[format].suffixes[0]}"
+            save_products(each, {format: path})
     return 0

@@ -4,6 +4,7 @@ import argparse
 from ast import literal_eval
 from contextlib import suppress
 from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from colinea.data.errors import OptionError
@@ -26,6 +27,7 @@ EXTRA_OUTPUTS = {
         "write each residue's and column's confidence",
     ),
     "distances": ("--distances-out", ".dist", "write the rows' distances, as a PHYLIP matrix"),
+    "details": ("--details", ".json", "write what else the method found, as JSON"),
 }
 
 
@@ -50,6 +52,10 @@ def add_method_options(parser: argparse.ArgumentParser) -> None:
 
 def _parse_value(name: str, text: str, default: object) -> object:
     """Reads the text as the same kind of value as the setting's default."""
+    if name == "matrix" and Path(text).is_file():
+        from colinea.io.matrices import read_matrix
+
+        return read_matrix(text)
     try:
         if isinstance(default, bool):
             return {"true": True, "false": False, "1": True, "0": False}[text.lower()]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from colinea.data.errors import OptionError
+from colinea.data.tree import Tree
 
 if TYPE_CHECKING:
     from colinea.io.newick import Newick
@@ -14,7 +15,7 @@ ORDERS: tuple[Order, ...] = get_args(Order)
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    tree: "Newick | None" = None  # replaces the method's guide tree
+    tree: "Newick | Tree | None" = None  # to follow; leaf k of a Tree is record k
     order: Order = "input"
     adjust_direction: bool = False
     genetic_code: int | str | None = None  # with one, coding DNA is aligned by its translation

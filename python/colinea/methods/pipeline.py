@@ -43,11 +43,7 @@ def align_records(
             records, sequence_type, options.adjust_direction, runtime
         )
         warnings += notes
-    tree = None
-    if options.tree is not None:
-        from colinea.io.newick import tree_over
-
-        tree = tree_over(options.tree, records)
+    tree = _given_tree(options, records)
     if options.genetic_code is None:
         alignment = _align(records, method, sequence_type, runtime, tree)
     else:
@@ -56,8 +52,23 @@ def align_records(
     return arrange(alignment, options)
 
 
+def _given_tree(options: Options, records: Records) -> Tree | None:
+    if options.tree is None:
+        return None
+    if not isinstance(options.tree, Tree):
+        from colinea.io.newick import tree_over
+
+        return tree_over(options.tree, records)
+    if (leaves := options.tree.leaf_count) != len(records):
+        raise InputError(
+            f"{records.source}: has {len(records)} records, but the tree {leaves} leaves"
+        )
+    return options.tree
+
+
 def arrange(alignment: Alignment, options: Options) -> Alignment:
-    """Masks columns and orders rows, as asked."""
+    """Masks columns and orders rows, as asked. Alternatives keep all their columns."""
+    alternatives = alignment.alternatives
     if options.mask_below and len(alignment) > 1:
         is_kept = alignment.column_confidence >= options.mask_below
         if options.genetic_code is not None:
@@ -67,8 +78,9 @@ def arrange(alignment: Alignment, options: Options) -> Alignment:
             note = f"{alignment.records.source}: no column has a confidence of {options.mask_below}"
             alignment = replace(alignment, warnings=(*alignment.warnings, note))
     if options.order == "tree" and alignment.tree is not None:
-        alignment = alignment[_leaves_in_order(alignment.tree)]
-    return alignment
+        rows = _leaves_in_order(alignment.tree)
+        alignment, alternatives = alignment[rows], tuple(each[rows] for each in alternatives)
+    return replace(alignment, alternatives=alternatives) if alternatives else alignment
 
 
 def _leaves_in_order(tree: Tree) -> list[int]:

@@ -35,15 +35,25 @@ def _write_distances(alignment: Alignment, stream: BinaryIO) -> list[str]:
     return write_distances(alignment.records, p_distances(alignment), stream)
 
 
+def _write_details(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    import json
+
+    # A detail that is itself an alignment becomes its (name, row) pairs.
+    text = json.dumps({"format_version": 1, **alignment.details}, indent=1, default=list)
+    stream.write(text.encode() + b"\n")
+    return []
+
+
 _EXTRAS: Mapping[str, Callable[[Alignment, BinaryIO], list[str]]] = {
     "tree": _write_tree,
     "confidence": _write_confidence,
     "distances": _write_distances,
+    "details": _write_details,
 }
 
 
 def write_product(alignment: Alignment, product: str, stream: BinaryIO) -> list[str]:
-    """A product is a format's name, "tree", "confidence" or "distances". Returns warnings."""
+    """A product is a format's name, or one of the extras above. Returns warnings."""
     if product in _EXTRAS:
         return _EXTRAS[product](alignment, stream)
     return write_format(alignment, stream, product)

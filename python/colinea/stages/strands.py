@@ -34,7 +34,7 @@ _WORDS_PER_ROUND = (1 << 14, 1 << 22, 1 << 21, 1 << 21, 1 << 20, 1 << 20)
 _TEACHERS_PER_ROUND = 8
 # Local alignments use the middle of a sequence, up to this length, and this many cells in all.
 _LONGEST_QUERY, _MOST_CELLS = 1500, 1 << 23
-_LEAD_IN_SCORE = 1.2
+_LEAD_SCORE = 10
 
 _COMPLEMENTS = np.frombuffer(NUCLEOTIDE.encode(b"TGCAYRSWMKVHDBN"), np.uint8)
 
@@ -103,7 +103,7 @@ class _Known:
                 break
         # The best teacher shows a close relative, and the mean shows a distant family.
         along, against = np.max(scores, axis=0) + np.mean(scores, axis=0)
-        return bool(against > _LEAD_IN_SCORE * along)
+        return bool(against > along + _LEAD_SCORE)
 
 
 @cache

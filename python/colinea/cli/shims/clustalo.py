@@ -1,0 +1,128 @@
+"""clustalo."""
+
+from pathlib import Path
+
+from colinea.cli.shims.flags import (
+    HINT,
+    HINT_WITH_VALUE,
+    PROVENANCE,
+    Call,
+    one_of,
+    parse,
+    sets,
+    table,
+    takes,
+    thread_count,
+    usage,
+)
+from colinea.data.errors import InputError, OptionError
+
+_VERSION = f"1.2.4 {PROVENANCE}"
+_FORMATS = {
+    alias: format
+    for format, aliases in {
+        "fasta": "a2m fa fasta",
+        "vienna": "vie vienna",
+        "clustal": "clu clustal",
+        "msf": "msf",
+        "phylip": "phy phylip",
+        "stockholm": "st stockholm",
+    }.items()
+    for alias in aliases.split()
+}
+
+
+class ClustaloCall(Call):
+    threads = None
+    may_overwrite = as_identity = False
+    profile: str | None = None
+    distances_in: str | None = None
+    distances_out: str | None = None
+    log: str | None = None
+    most_sequences = longest = float("inf")
+
+
+FLAGS = table(
+    {
+        "version long-version": sets(probe="version"),
+        "help h": sets(probe="help"),
+        "i in infile": takes("input"),
+        "o out outfile": takes("output"),
+        "force": sets(may_overwrite=True),
+        "profile1 p1": takes("profile"),
+        "profile2 p2": takes("merge"),
+        "t seqtype": one_of("type", {name: name for name in ("protein", "dna", "rna")}),
+        "outfmt": one_of("format", _FORMATS),
+        "wrap": takes("line_length", lambda text: max(0, int(text))),
+        "output-order": one_of("order", {"input-order": "input", "tree-order": "tree"}),
+        "guidetree-in": takes("tree_in"),
+        "guidetree-out": takes("tree_out"),
+        "distmat-in": takes("distances_in"),
+        "distmat-out": takes("distances_out"),
+        "percent-id": sets(as_identity=True),
+        "maxnumseq": takes("most_sequences", int),
+        "maxseqlen": takes("longest", int),
+        "threads": takes("threads", thread_count),
+        "l log": takes("log"),
+        "auto full full-iter dealign is-profile v vv vvv verbose": HINT,
+        "iter iterations max-guidetree-iterations max-hmm-iterations": HINT_WITH_VALUE,
+        "infmt cluster-size MAC-RAM": HINT_WITH_VALUE,
+    }
+)
+
+
+def main(name: str, argv: list[str], method: str) -> int:
+    call, banner = ClustaloCall(name, method), f"Clustal Omega - {_VERSION}"
+    parse(argv, FLAGS, call)
+    if call.probe:
+        is_version = call.probe == "version"
+        print(_VERSION if is_version else usage(banner, f"{name} -i IN -o OUT", FLAGS, "--"))
+        return 0
+    if call.positionals:
+        raise OptionError(f"{call.positionals[0]} follows no flag; give the input with -i")
+    if (call.merge and (call.input or not call.profile)) or (
+        call.profile and not (call.input or call.merge)
+    ):
+        raise OptionError("--profile1 goes with one of --profile2 and -i")
+    if call.profile:
+        call.input, call.add = call.profile, call.input
+    if call.format == "vienna":
+        call.format, call.line_length = "fasta", 0
+    for path in (call.output, call.tree_out, call.distances_out):
+        if (
+            path
+            and not call.may_overwrite
+            and not path.startswith("/dev/")
+            and Path(path).is_file()
+        ):
+            raise InputError(f"{path}: exists; use --force to overwrite it")
+    _run(call, banner)
+    return 0
+
+
+def _run(call: ClustaloCall, banner: str) -> None:
+    from colinea.cli.shims.call import carry_out, open_in_place, read_input, write_text
+
+    records, tree = None, None
+    if not call.profile:
+        records = read_input(call)
+        if len(records) > call.most_sequences or records.lengths.max() > call.longest:
+            raise InputError(f"{records.source}: is past --maxnumseq or --maxseqlen")
+    if call.distances_in and not call.tree_in:
+        if records is None:
+            raise OptionError("--distmat-in is not supported with --profile1")
+        from colinea.io.matrices import read_distances
+        from colinea.stages.guide_tree import cluster
+
+        tree = cluster(read_distances(call.distances_in, records))
+    alignment = carry_out(call, records, tree)
+    if call.distances_out:
+        from colinea.io.tables import write_distances
+        from colinea.stages.distances import p_distances
+
+        distances = p_distances(alignment)
+        with open_in_place(call.distances_out) as stream:
+            values = 100 * (1 - distances) if call.as_identity else distances
+            write_distances(alignment.records, values, stream)
+    if call.log:
+        write_text(call.log, banner + "\n")

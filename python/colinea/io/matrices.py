@@ -1,0 +1,43 @@
+"""Substitution matrices and distance matrices, in."""
+
+import io
+from typing import Any
+
+import numpy as np
+
+from colinea.data.arrays import Doubles
+from colinea.data.errors import InputError
+from colinea.data.records import Records, split_header
+from colinea.io.streams import PathLike, read_text
+
+
+def read_matrix(path: PathLike) -> Any:
+    """A square table in NCBI's layout, as a Biopython matrix. MAFFT's frequencies are left out."""
+    from Bio.Align import substitution_matrices
+
+    lines = [line for line in read_text(path).partition("frequency")[0].split("\n") if line.strip()]
+    try:
+        matrix = substitution_matrices.read(io.StringIO("\n".join(lines)))
+    except (ValueError, AssertionError, LookupError, NameError):
+        matrix = None
+    if matrix is None or matrix.ndim != 2:
+        raise InputError(f"{path}: expected a line of letters, and then a row of scores for each")
+    return matrix
+
+
+def read_distances(path: PathLike, records: Records) -> Doubles:
+    """A square PHYLIP matrix, with the records' identifiers in their order."""
+    count, words = len(records), read_text(path).split()
+    if words[:1] != [str(count)] or len(words) != 1 + count * (count + 1):
+        raise InputError(f"{path}: expected a square matrix for {count} sequences")
+    table = np.array(words[1:], object).reshape(count, count + 1)
+    for index, name in enumerate(table[:, 0]):
+        if name != split_header(records.names[index])[0]:
+            raise InputError(f"{records.describe(index)}: its row in {path} is named {name!r}")
+    try:
+        distances = table[:, 1:].astype(np.float64)
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    if not np.isfinite(distances).all():
+        raise InputError(f"{path}: every distance must be a finite number")
+    return (distances + distances.T) / 2
