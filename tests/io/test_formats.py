@@ -174,6 +174,18 @@ def test_sequential_phylip_with_long_names_and_wrapped_rows():
     assert list(read(text)) == [("a_long_name_here", "MKVLATWQ"), ("another_long_name", "MK-LATWQ")]
 
 
+def test_clustal_rows_with_one_name_are_not_joined():
+    assert read("CLUSTAL\n\na  MK 2\na  M- 1\n   *\n\na  V 3\na  V 2\n").rows == ["MKV", "M-V"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "kind"), [("{\\rtf1", "rich text"), ("<html><pre>", "web page")]
+)
+def test_a_document_is_named_for_what_it_is(opening, kind):
+    with pytest.raises(colinea.InputError, match=kind):
+        read(opening + "\n>a\nMKV\n")
+
+
 def test_several_stockholm_alignments_are_not_mixed():
     with pytest.raises(colinea.InputError, match="several alignments"):
         read(2 * written(ALIGNMENT, "stockholm"))

@@ -9,7 +9,7 @@ from colinea.data.arrays import Indices
 from colinea.data.errors import InputError, OptionError
 from colinea.data.records import Records
 from colinea.data.records import SequenceType as SequenceType
-from colinea.data.stretches import count_in_stretches, stretch_blocks
+from colinea.data.stretches import stretch_blocks
 
 SEQUENCE_TYPES: tuple[SequenceType, ...] = get_args(SequenceType)
 
@@ -19,7 +19,7 @@ _SHORTEST_CERTAIN_NUCLEOTIDES = 25
 # Bases; letters that only proteins have (I may be inosine); and those that tell nothing.
 _CLASSES = (b"ACGTU", b"EFJLOPQZ", b"NX*?")
 _CLASS_NUMBERS = {letter: number for number, letters in enumerate(_CLASSES) for letter in letters}
-_CLASS_OF = bytes(_CLASS_NUMBERS.get(letter, 255) for letter in bytes(range(256)).upper())
+_CLASS_OF = bytes(_CLASS_NUMBERS.get(letter, len(_CLASSES)) for letter in bytes(range(256)).upper())
 
 
 def alphabet_of(sequence_type: SequenceType) -> Alphabet:
@@ -30,14 +30,13 @@ def alphabet_of(sequence_type: SequenceType) -> Alphabet:
 
 def _tally(records: Records) -> Indices:
     """A row for each class of letter, with its count in each record."""
-    counts = np.empty((len(_CLASSES), len(records)), np.int64)
+    kinds, lengths = len(_CLASSES) + 1, records.lengths
+    counts = []
     for first, last in stretch_blocks(records.starts):
-        joined = b"".join(records.residues[first:last])
-        classes = np.frombuffer(joined.translate(_CLASS_OF), np.uint8)
-        starts = records.starts[first : last + 1] - records.starts[first]
-        for number in range(len(_CLASSES)):
-            counts[number, first:last] = count_in_stretches(classes == number, starts)
-    return counts
+        bins = np.arange(0, kinds * (last - first), kinds).repeat(lengths[first:last])
+        bins += np.frombuffer(b"".join(records.residues[first:last]).translate(_CLASS_OF), np.uint8)
+        counts.append(np.bincount(bins, minlength=kinds * (last - first)))
+    return np.concatenate(counts).reshape(-1, kinds).T[:-1]
 
 
 def _is_rna(records: Records) -> bool:

@@ -27,6 +27,8 @@ def split_stretches(joined: bytes, starts: Indices) -> list[bytes]:
 
 def stretch_blocks(starts: Indices) -> Iterator[tuple[int, int]]:
     """Ranges (first, past the last) of whole stretches, each with a moderate count of elements."""
+    if starts[-1] <= _ELEMENTS_PER_BLOCK:
+        return iter([(0, len(starts) - 1)])
     cuts = np.searchsorted(starts, range(_ELEMENTS_PER_BLOCK, starts[-1], _ELEMENTS_PER_BLOCK))
     return pairwise(sorted({0, *cuts.tolist(), len(starts) - 1}))
 

@@ -5,6 +5,7 @@ import re
 import string
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import filterfalse
 from typing import Any, TypeAlias
 
 from colinea.data.errors import InputError
@@ -20,7 +21,7 @@ def read_entries(format: str, text: str, source: str) -> list[Entry]:
     """The text starts at the line that showed its format."""
     title, reader = _READERS[format]
     try:
-        return list(reader(_tidy_lines(text)))
+        return list(reader(_tidy_lines(text, keep_breaks=format == "clustal")))
     except MemoryError:
         raise
     except Exception as error:  # the parsers fail in many ways, assertions among them
@@ -29,12 +30,17 @@ def read_entries(format: str, text: str, source: str) -> list[Entry]:
         raise InputError(f"{source}: cannot be read as {title}: {cause}") from error
 
 
-def _tidy_lines(text: str) -> list[str]:
-    """Without what editors and web pages add: an indent, wide or trailing spaces, blank lines."""
-    lines = text.replace("\xa0", " ").replace("\ufeff", "").replace("\u200b", "").split("\n")
-    filled = [line for line in map(str.rstrip, lines) if line]
-    indent = filled[0][: len(filled[0]) - len(filled[0].lstrip())]
-    return [line.removeprefix(indent) for line in filled]
+def _tidy_lines(text: str, keep_breaks: bool) -> list[str]:
+    """Without what editors and web pages add: an indent, wide or trailing spaces, blank lines.
+
+    Breaks are the blank lines that are left once any double spacing is undone.
+    """
+    text = text.replace("\xa0", " ").replace("\ufeff", "").replace("\u200b", "")
+    lines = [line.rstrip() for line in text.split("\n")]
+    indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
+    if keep_breaks and not any(lines[1::2]):
+        lines = lines[::2]
+    return [line.removeprefix(indent) for line in lines if line or keep_breaks]
 
 
 def _handle(lines: Iterable[str]) -> io.StringIO:
@@ -53,27 +59,18 @@ def _require_end(lines: list[str]) -> None:
 
 
 def _clustal(lines: list[str]) -> Iterator[Entry]:
-    rows = [line.split() for line in lines[1:] if not _CONSENSUS.fullmatch(line)]
-    if not rows:
+    """Biopython wants every row to start in one column, and is strict about the marks below."""
+    rows = [[] if _CONSENSUS.fullmatch(line) else line.split() for line in lines[1:]]
+    if not any(rows):
         raise ValueError("it has no sequences")
-    # Biopython tells blocks by blank lines, and wants every row to start in one column.
-    margin, tidy = max(len(words[0]) for words in rows) + 1, ["CLUSTAL"]
-    first_block = _block_size([words[0] for words in rows])
-    for index, (name, *words) in enumerate(rows):
-        if index % first_block == 0:
-            tidy.append("")
-        tidy.append(name.ljust(margin) + "".join(word for word in words if not word.isdigit()))
-    return ((record.id, str(record.seq)) for record in _alignment(tidy, "clustal"))
-
-
-def _block_size(names: list[str]) -> int:
-    """The rows before the first name comes again."""
-    if names[0] not in names[1:]:
-        return len(names)
-    size = names.index(names[0], 1)
-    if size == 1 and len(set(names)) > 1:
-        raise ValueError(f"the name {names[0]!r} is repeated")
-    return size
+    margin = max(len(words[0]) for words in rows if words) + 1
+    tidy = (
+        words[0].ljust(margin) + "".join(filterfalse(str.isdigit, words[1:])) if words else ""
+        for words in rows
+    )
+    return (
+        (record.id, str(record.seq)) for record in _alignment(["CLUSTAL", *tidy, ""], "clustal")
+    )
 
 
 def _stockholm(lines: list[str]) -> Iterator[Entry]:

@@ -2,6 +2,8 @@
 
 import re
 
+from colinea.data.errors import InputError
+
 _INDENT = r"^[ \t\xa0\ufeff]*"
 _HEADER = re.compile(_INDENT + ">", re.MULTILINE)
 _PIR_HEADER = re.compile(r"(P1|F1|D1|DL|DC|RL|RC|N3|N1|XX);.*\n[^>]*\*\s*(>|\Z)")
@@ -18,11 +20,22 @@ _SIGNATURES = {
 }
 # A title above FASTA may read like one of these.
 _WEAK = ("msf", "clustal", "phylip")
+_DOCUMENTS = {
+    "{\\rtf": "rich text",
+    "PK\3\4": "a ZIP archive or an office document",
+    "%PDF-": "a PDF",
+    "<!DOCTYPE html": "a web page",
+    "<!doctype html": "a web page",
+    "<html": "a web page",
+}
 _LONGEST_TITLE = 1 << 16
 
 
-def sniff(head: str) -> tuple[str, int]:
+def sniff(head: str, source: str) -> tuple[str, int]:
     """The format, and where the line that shows it starts. Anything above that is a title."""
+    for opening, kind in _DOCUMENTS.items():
+        if head.startswith(opening):
+            raise InputError(f"{source}: is {kind}; save the sequences as plain text")
     header = _HEADER.search(head)
     if title := head[: header.start() if header else _LONGEST_TITLE]:
         found = [

@@ -58,7 +58,7 @@ class _Input:
 
     def _parse(self, pieces: Iterator[str]) -> Iterator[_Batch]:
         head = next(pieces, "")
-        format, start = sniff(head)
+        format, start = sniff(head, self.name)
         if format == "fasta":
             batches = parse_fasta(chain([head], pieces), self.name, self.keep_gaps)
             is_a3m = split_compression(self.name)[0].lower().endswith(".a3m")

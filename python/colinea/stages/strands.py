@@ -20,9 +20,9 @@ from colinea.data.stretches import count_in_stretches, stretch_blocks
 if TYPE_CHECKING:
     from colinea.models.scoring import Scoring
 
-_Words: TypeAlias = NDArray[np.uint32]
+_Words: TypeAlias = NDArray[np.uint64]
 
-_SHORTEST_WORD, _LONGEST_WORD = 8, 15
+_SHORTEST_WORD, _LONGEST_WORD = 8, 16
 # No more words are learnt once this share of all words is known, or chance would fill the votes.
 _FULLEST = 0.02
 # A strand must get this many times the other's votes, and some more: one chance match gives a run
@@ -31,11 +31,15 @@ _LEAD_FACTOR, _LEAD_WORDS = 3, 12
 # Words drawn from each undecided sequence, and from them all. Close relatives need only a few.
 _FEWEST_SAMPLES, _MOST_SAMPLES = 32, 1024
 _WORDS_PER_ROUND = (1 << 14, 1 << 22, 1 << 21, 1 << 21, 1 << 20, 1 << 20)
+# Every nucleotide alignment pays for the check that only warns.
+_ROUNDS_TO_WARN = 2
 _TEACHERS_PER_ROUND = 8
 # Local alignments use the middle of a sequence, up to this length, and this many cells in all.
 _LONGEST_QUERY, _MOST_CELLS = 1500, 1 << 23
 _LEAD_SCORE = 10
 
+_TWO = np.uint64(2)
+_COMPLEMENT_BITS, _AMBIGUITY_BITS = np.uint64(0x0F0F0F0F0F0F0F0F), np.uint64(0xFCFCFCFCFCFCFCFC)
 _COMPLEMENTS = np.frombuffer(NUCLEOTIDE.encode(b"TGCAYRSWMKVHDBN"), np.uint8)
 
 
@@ -46,20 +50,18 @@ class _Known:
         wanted = math.ceil(math.log(4 * max(1, longest) / _FULLEST, 4))
         self.size = min(max(wanted, _SHORTEST_WORD), _LONGEST_WORD)
         self.teachers: list[Codes] = []
-        self.words = np.array([4**self.size], np.uint32)  # sorted; the last is no word
+        self.words = np.array([2**64 - 1], np.uint64)  # sorted; the last is no word
 
     def _words_at(self, codes: Codes, places: Indices) -> tuple[_Words, _Words, Mask]:
-        """The words as numbers, their reverse complements, and which have no ambiguous base."""
-        forward, reverse = np.zeros((2, len(places)), np.uint32)
-        seen = np.zeros(len(places), np.uint8)
-        for offset in range(self.size):
-            bases = codes[offset:].take(places)
-            seen |= bases
-            forward <<= 2
-            forward |= bases
-            reverse >>= 2
-            reverse |= bases * np.uint32(4 ** (self.size - 1))
-        return forward, reverse ^ np.uint32(4**self.size - 1), seen < 4
+        """The words as numbers, their reverse complements, and which have no ambiguous base.
+
+        A word's first eight codes and its last eight are each loaded as one number. A base uses
+        only two bits of its byte, so the two fit together.
+        """
+        eights = np.ndarray(max(0, len(codes) - 7), np.uint64, codes, strides=(1,))
+        head, tail = eights[places], eights[places + (self.size - 8)]
+        reverse = (tail | head << _TWO).byteswap() ^ _COMPLEMENT_BITS
+        return head | tail << _TWO, reverse, (head | tail) & _AMBIGUITY_BITS == 0
 
     def learn(self, family: Family, chosen: Indices, is_reversed: Mask) -> None:
         new = [_COMPLEMENTS[family[k][::-1]] if is_reversed[k] else family[k] for k in chosen]
@@ -127,7 +129,7 @@ def reversed_strands(family: Family, runtime: Runtime | None = None) -> Mask:
     known = _Known(int(family.lengths.max()))
     is_reversed = np.zeros(len(family), np.bool_)
     teachers, pending = np.zeros(1, np.int64), np.arange(1, len(family))
-    for number, budget in enumerate(_WORDS_PER_ROUND):
+    for number, budget in enumerate(_WORDS_PER_ROUND[: None if runtime else _ROUNDS_TO_WARN]):
         if not len(pending):
             break
         if len(teachers):
