@@ -186,6 +186,11 @@ def test_a_document_is_named_for_what_it_is(opening, kind):
         read(opening + "\n>a\nMKV\n")
 
 
+@pytest.mark.parametrize("description", ["", "\n"])
+def test_pir_without_a_description_loses_no_line(description):
+    assert read(f">P1;a\n{description}{ROWS[0][:60]}\n{ROWS[0][60:]}\n*\n").rows == ROWS[:1]
+
+
 def test_several_stockholm_alignments_are_not_mixed():
     with pytest.raises(colinea.InputError, match="several alignments"):
         read(2 * written(ALIGNMENT, "stockholm"))

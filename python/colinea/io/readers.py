@@ -14,6 +14,7 @@ from colinea.io.objects import header_of
 # A header, and its sequence or gapped row as written.
 Entry: TypeAlias = tuple[str, str]
 
+_PIR_SEQUENCE = re.compile(r"[A-Z-]{20,}|([A-Z-]{10} )+[A-Z-]*|[A-Za-z -]*\*")
 _CONSENSUS = re.compile(r"[\s*:.]*")
 
 
@@ -21,7 +22,7 @@ def read_entries(format: str, text: str, source: str) -> list[Entry]:
     """The text starts at the line that showed its format."""
     title, reader = _READERS[format]
     try:
-        return list(reader(_tidy_lines(text, keep_breaks=format == "clustal")))
+        return list(reader(_tidy_lines(text, keep_breaks=format in ("clustal", "pir"))))
     except MemoryError:
         raise
     except Exception as error:  # the parsers fail in many ways, assertions among them
@@ -158,7 +159,9 @@ def _pir(lines: list[str]) -> Iterator[Entry]:
     restored: list[str] = []
     for entry in re.split(r"\n\s*(?=>..;)", "\n".join(lines)):
         header, *body = (line for line in entry.split("\n") if not line.startswith("C;"))
-        restored += [header, *body] if len(body) > 1 else [header, "", *body]
+        # The description line may be empty, and an editor may then have dropped it.
+        has_none = _PIR_SEQUENCE.fullmatch(body[0]) and body[0] != header[4:]
+        restored += [header, *[""] * bool(has_none), *body]
     for record in SeqIO.parse(_handle(restored), "pir"):
         yield header_of(record), str(record.seq)
 
