@@ -31,10 +31,11 @@ class Palign(Method):
     # Anything that `align` takes as sequences. Once matched to the records, a state per residue.
     secondary_structure: Any = None
     structure_weight: float = 0.2
+    structure_match: float = 1.0  # the score of two equal states, before that weight
 
     def __post_init__(self) -> None:
         self.require_at_least(1, "k")
-        require_costs(self, "gap_open", "gap_extend")
+        require_costs(self, "gap_open", "gap_extend", "structure_match")
         self.require_at_least(self.gap_extend, "gap_open")
         if not 0 <= self.structure_weight <= 1:
             raise OptionError(f"structure_weight must be from 0 to 1, not {self.structure_weight}")
@@ -57,7 +58,7 @@ class Palign(Method):
 
     def _with_structure(self, family: Family, scores: Doubles) -> tuple[Family, Doubles]:
         """Each residue and its state become one code."""
-        agreement = np.diag(np.arange(STATE_COUNT) != UNKNOWN)
+        agreement = self.structure_match * np.diag(np.arange(STATE_COUNT) != UNKNOWN)
         residue_part = np.kron(scores, np.ones_like(agreement))
         state_part = np.kron(np.ones_like(scores), agreement)
         weight = self.structure_weight
