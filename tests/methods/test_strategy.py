@@ -87,6 +87,10 @@ def test_settings_take_effect(setting):
     [
         ({"similarity": "SLOW"}, "one of FULL, QUICK"),
         ({"series": "pam"}, "one of gonnet, blosum"),
+        ({"refinement": "no"}, "True, False or a function"),
+        ({"consistency": "no"}, "True or False"),
+        ({"passes": 2.5}, "a whole number"),
+        ({"gap_open": "10"}, "a number"),
         ({"gap_open": -1}, "from 0 to"),
         ({"gap_extend": float("nan")}, "from 0 to"),
         ({"similarity": lambda family, runtime: np.tri(7)}, "symmetric 7 x 7"),

@@ -101,4 +101,4 @@ class ProbPfp(Method):
         return sample, np.searchsorted(members, pairs)
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        return posterior_memory(family, threads, copies=4)
+        return posterior_memory(family, threads, copies=4) + 1000.0 * self.particles

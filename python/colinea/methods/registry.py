@@ -4,7 +4,10 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from importlib import import_module
+from numbers import Integral, Real
 from typing import Any
+
+import numpy as np
 
 from colinea.data.errors import OptionError
 from colinea.methods.base import Method
@@ -47,6 +50,13 @@ METHODS: Mapping[str, Callable[[], Method]] = {
     **STRATEGIES,
 }
 
+# By a setting's annotation: what it accepts, and how to say so.
+_KINDS: Mapping[object, tuple[Any, str]] = {
+    bool: (Integral | np.bool_, "True or False"),
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+}
+
 
 def resolve_method(method: str | Method, settings: Mapping[str, Any]) -> Method:
     """The named or given method, with these settings changed."""
@@ -56,8 +66,11 @@ def resolve_method(method: str | Method, settings: Mapping[str, Any]) -> Method:
             close = get_close_matches(str(method).lower(), by_lower_case, n=1) or ["auto"]
             raise OptionError(f"unknown method {method!r}; try {by_lower_case[close[0]]!r}")
         method = METHODS[method]()
-    known = [field.name for field in dataclasses.fields(method)]
-    for name in settings:
+    known = {field.name: field.type for field in dataclasses.fields(method)}
+    for name, value in settings.items():
         if name not in known:
             raise OptionError(f"the method has no setting {name!r}; it has {', '.join(known)}")
+        kind, description = _KINDS.get(known[name], (object, ""))
+        if not isinstance(value, kind):
+            raise OptionError(f"{name} must be {description}, not {value!r}")
     return dataclasses.replace(method, **settings) if settings else method

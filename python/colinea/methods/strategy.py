@@ -85,6 +85,10 @@ class Strategy(Method):
             require_choice(self, "similarity", SIMILARITIES)
         if not callable(self.clustering):
             require_choice(self, "clustering", CLUSTERINGS)
+        if not callable(self.refinement) and self.refinement not in (False, True):
+            raise OptionError(
+                f"refinement must be True, False or a function, not {self.refinement!r}"
+            )
         require_choice(self, "identity", ("shorter", "columns"))
         require_choice(self, "series", SERIES)
         require_costs(self, "gap_open", "gap_extend", "constraint_weight")
