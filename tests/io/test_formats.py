@@ -191,6 +191,22 @@ def test_pir_without_a_description_loses_no_line(description):
     assert read(f">P1;a\n{description}{ROWS[0][:60]}\n{ROWS[0][60:]}\n*\n").rows == ROWS[:1]
 
 
+@pytest.mark.parametrize(
+    ("option", "matrix"),
+    [
+        ("interleave", "'a b' AC [1]\nc .{AG}\n\n'a b' GT\nc ~.\n"),
+        ("", "'a b'\nAC\nGT\nc .(ga)\n~ .\n"),
+    ],
+)
+def test_nexus_layouts_and_symbols(option, matrix):
+    text = (
+        "#nexus\nBEGIN TAXA; DIMENSIONS NTAX=2; TAXLABELS 'a b' c; END;\nBEGIN CHARACTERS;\n"
+        f"DIMENSIONS NCHAR=4; FORMAT DATATYPE=DNA GAP=~ MATCHCHAR=. {option};\n"
+        f"MATRIX\n{matrix};END;"
+    )
+    assert list(read(text)) == [("a b", "ACGT"), ("c", "AR-T")]
+
+
 def test_several_stockholm_alignments_are_not_mixed():
     with pytest.raises(colinea.InputError, match="several alignments"):
         read(2 * written(ALIGNMENT, "stockholm"))

@@ -103,6 +103,8 @@ def _as_completed(
         if not running:
             return
         future = finished.get()
+        if future.cancelled():
+            raise ColineaError("the work was cancelled, or its scheduler was lost")
         yield running.pop(future), future
 
 

@@ -2,7 +2,6 @@
 
 import io
 import re
-import string
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import filterfalse
@@ -141,16 +140,9 @@ def _unwrapped(lines: list[str], width: int) -> Iterator[str]:
 
 
 def _nexus(lines: list[str]) -> Iterator[Entry]:
-    from Bio.Nexus import Nexus
+    from colinea.io.nexus import read_nexus
 
-    # Left to itself, Biopython refuses some real residues, such as selenocysteine.
-    letters = property(lambda _: string.ascii_letters + "*?.", lambda *_: None)
-    parser = type("AnyLetter", (Nexus.Nexus,), {"valid_characters": letters})
-    nexus = parser(_handle(["#NEXUS" + lines[0][6:], *lines[1:]]))
-    if not nexus.matrix or nexus.datatype == "standard":
-        raise ValueError("it has no matrix of DNA, RNA or protein")
-    for name, row in zip(nexus.unaltered_taxlabels, nexus.matrix.values(), strict=True):
-        yield name.replace("''", "'"), str(row).replace(nexus.gap, "-")
+    return read_nexus(_handle(["#NEXUS" + lines[0][6:], *lines[1:]]))
 
 
 def _pir(lines: list[str]) -> Iterator[Entry]:

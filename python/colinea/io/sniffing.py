@@ -6,14 +6,14 @@ from colinea.data.errors import InputError
 
 _INDENT = r"^[ \t\xa0\ufeff]*"
 _HEADER = re.compile(_INDENT + ">", re.MULTILINE)
-_PIR_HEADER = re.compile(r"(P1|F1|D1|DL|DC|RL|RC|N3|N1|XX);.*\n[^>]*\*\s*(>|\Z)")
+_PIR_HEADER = re.compile(r"(P1|F1|D1|DL|DC|RL|RC|N3|N1|XX);.*\n(.*\n)?[^>]*\*\s*(>|\Z)")
 _SIGNATURES = {
     "stockholm": r"#\s?STOCKHOLM\s+1\.",
     "nexus": r"(?i:#nexus)\b",
     "genbank": r"LOCUS\s+\S+\s+\d",
     "swiss": r"ID\s+\S+.*\d\s+AA\.",
     "embl": r"ID\s+\S+.*\d\s+BP\.",
-    "fastq": r"@.*\n[A-Za-z.*\s-]*\n" + _INDENT + r"\+",
+    "fastq": r"@.*\n\s*([A-Za-z]{1000}|[A-Za-z.*\s-]*" + _INDENT + r"\+)",
     "msf": r".*\bMSF:\s+\d+\s+Type:",
     "clustal": r"CLUSTAL|(MUSCLE|Kalign|Biopython|PROBCONS|MSAPROBS).* multiple sequence align",
     "phylip": r"\d+[ \t\xa0]+\d+[ \t\xa0ISis]*$",
@@ -37,7 +37,7 @@ def sniff(head: str, source: str) -> tuple[str, int]:
         if head.startswith(opening):
             raise InputError(f"{source}: is {kind}; save the sequences as plain text")
     header = _HEADER.search(head)
-    if title := head[: header.start() if header else _LONGEST_TITLE]:
+    if title := head[: min(header.start() if header else len(head), _LONGEST_TITLE)]:
         found = [
             (match.start(), name)
             for name, pattern in _SIGNATURES.items()

@@ -1,8 +1,9 @@
-"""Tables: of confidence, of distances, and users' text in any."""
+"""Tables: of confidence, distances and deleted insertions, and users' text in any."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,19 @@ from colinea.data.records import Records
 from colinea.io.streams import encode_text
 
 _NEEDS_QUOTES = re.compile(r'[\t\n\r"#]')
+
+
+class Insertion(NamedTuple):
+    """Residues that were deleted from an added sequence. Numbers count from 1."""
+
+    record: int  # among the added ones
+    name: str
+    position: int  # of its first residue, in the sequence as it was aligned
+    column: int  # that of the residue before it, or 0
+    residues: str
+
+
+INSERTIONS_HEADER = b"record\tname\tposition\tafter_column\tresidues\n"
 
 
 def text_cell(text: str) -> str:
@@ -60,3 +74,11 @@ def write_distances(records: Records, distances: Doubles, stream: BinaryIO) -> l
     for name, row in zip(names, distances, strict=True):
         stream.write(encode_text(name.ljust(10) + cells % tuple(row.tolist())))
     return warn_of_changed_names(records, names, "a distance matrix")
+
+
+def write_insertions(insertions: Iterable[Insertion], stream: BinaryIO) -> None:
+    lines = (
+        f"{record}\t{text_cell(name)}\t{position}\t{column}\t{residues}\n"
+        for record, name, position, column, residues in insertions
+    )
+    stream.write(encode_text("".join(lines)))
