@@ -17,7 +17,17 @@ from .data.errors import ColineaWarning as ColineaWarning
 from .data.errors import InputError as InputError
 from .data.errors import OptionError as OptionError
 from .data.errors import TooLargeError as TooLargeError
+from .evaluation.advisor.advice import advise as advise
+from .evaluation.advisor.training import train_advisor as train_advisor
+from .evaluation.benchmark.aligners import sweep as sweep
+from .evaluation.benchmark.api import benchmark as benchmark
+from .evaluation.benchmark.api import read_results as read_results
+from .evaluation.benchmark.commands import Command as Command
+from .evaluation.intrinsic import score_alone as score_alone
 from .evaluation.reference import score as score
+from .evaluation.splits import robinson_foulds as robinson_foulds
+from .evaluation.superposition import score_structures as score_structures
+from .evaluation.viewer import view as view
 from .methods.pipeline import with_confidence as with_confidence
 from .stages.pairwise import PairwiseAlignment as PairwiseAlignment
 

@@ -12,10 +12,12 @@ from colinea.evaluation.benchmark.aligners import Aligner, sweep
 from colinea.evaluation.benchmark.api import aligner_named, benchmark, read_results
 from colinea.evaluation.benchmark.commands import KNOWN_COMMANDS, Command
 from colinea.evaluation.benchmark.export import export_table
+from colinea.evaluation.benchmark.report import report_page
 from colinea.evaluation.benchmark.summary import summarise
 from colinea.evaluation.benchmark.table import Table
+from colinea.evaluation.outputs import check_outputs
+from colinea.evaluation.pages import write_page
 from colinea.evaluation.reference import MEASURES
-from colinea.io.streams import check_writable
 
 _MOST_FAILURES_SHOWN = 10
 
@@ -30,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="M",
-        help="a method; a sweep such as accurate:seed=1,2; or one of " + ", ".join(KNOWN_COMMANDS),
+        help="a method; a sweep such as amps:gap_penalty=8,10; strategies, for all 80; or one of "
+        + ", ".join(KNOWN_COMMANDS),
     )
     add(
         "--command",
@@ -48,7 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--timeout", type=float, metavar="SECONDS", help="for one run of an outside aligner")
     add("--measure", choices=MEASURES, default="sp", help="what the tables compare; default: sp")
     add("--statistics", action="store_true", help="also print bands, wins and significance tests")
-    add("--export", metavar="FILE", help="write every run as a line of TSV, or of CSV")
+    add("--export", metavar="FILE", help="write every run as a line of a tab-separated table")
+    add("--report", metavar="PAGE", help="write all the tables, with plots, as a web page")
     add("-q", "--quiet", action="store_true", help="no progress bar")
 
 
@@ -101,12 +105,14 @@ def _run_or_read(arguments: argparse.Namespace, others: Mapping[str, Aligner]) -
 
 def run(arguments: argparse.Namespace, others: Mapping[str, Aligner] = {}) -> int:
     """`others` are further aligners that --method may name."""
-    if arguments.export:
-        check_writable(arguments.export)
+    outputs = [path for path in (arguments.export, arguments.report) if path]
+    check_outputs(outputs, [arguments.results])
     table = _run_or_read(arguments, others)
     if arguments.export:
         export_table(table, arguments.export)
-    if arguments.export != "-":
+    if arguments.report:
+        write_page(report_page(table, arguments.measure), arguments.report)
+    if "-" not in outputs:
         for name in table.sets:
             sheets = summarise(table.of_set(name), arguments.measure, arguments.statistics)
             print(f"## {name}", *sheets, "", sep="\n\n", end="")

@@ -2,26 +2,91 @@
 
 import argparse
 import json
+from dataclasses import asdict
+from typing import Any
 
+from colinea.cli.options import require_one_stdin
+from colinea.cli.terminal import Terminal
 from colinea.data.errors import OptionError
-from colinea.evaluation.reference import score
+from colinea.data.sequence_type import SEQUENCE_TYPES
+from colinea.evaluation.reference import MEASURES, Scores
+from colinea.io.sources import load_alignment
+
+# What is printed without --json.
+_LABELS = MEASURES | {
+    "rmsd": "RMSD",
+    "pfit": "Pfit",
+    "sc": "Sc",
+    "regions": "Conserved regions",
+    "weighted_sum_of_pairs": "Weighted sum of pairs",
+    "identity": "Identity",
+    "identity_over_shorter": "Identity over the shorter",
+    "expected_accuracy": "Expected accuracy",
+    "robinson_foulds": "Robinson-Foulds distance",
+    "normalised": "Normalised",
+}
+
+
+def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--ref", metavar="REF", help="a reference alignment; only its upper case is assessed")
+    add(
+        "--structures",
+        nargs="+",
+        metavar="PATH",
+        help="PDB or mmCIF files named after the rows, or folders of them",
+    )
+    add("--type", choices=SEQUENCE_TYPES, type=str.lower, help="default: detected")
+    add("-t", "--threads", type=int, metavar="N", help="default: the cores that may be used")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("test", metavar="TEST", help="the alignment to judge; - for stdin")
-    parser.add_argument(
-        "--ref", required=True, metavar="REF", help="the reference; only its upper case is assessed"
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON, with the counts too")
+    add_comparison_options(parser)
+    parser.add_argument("--trees", action="store_true", help="TEST and REF are Newick trees")
+    parser.add_argument("--json", action="store_true", help="print JSON, with details too")
+
+
+def _measures(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Each kind of scoring loads only what it needs."""
+    if arguments.trees:
+        from colinea.evaluation.splits import robinson_foulds
+
+        if not arguments.ref or arguments.structures:
+            raise OptionError("--trees needs --ref, and takes no --structures")
+        distance = asdict(robinson_foulds(arguments.test, arguments.ref))
+        return {"robinson_foulds": distance.pop("distance")} | distance
+    test = load_alignment(arguments.test)
+    reference = load_alignment(arguments.ref) if arguments.ref else None
+    if arguments.structures:
+        from colinea.evaluation.superposition import conserved_columns, score_structures
+
+        fit = score_structures(test, arguments.structures)
+        if left_out := len(fit.without_structure):
+            message = f"{left_out} of {len(test)} rows have no structure, and were left out"
+            Terminal(quiet=True).say("warning", message)
+        if reference is None:
+            return fit.as_dict()
+        conserved = conserved_columns(reference, arguments.structures)
+        return Scores(test, reference, conserved).as_dict() | fit.as_dict()
+    if reference is not None:
+        return Scores(test, reference).as_dict()
+    from colinea.evaluation.intrinsic import score_alone
+
+    return asdict(score_alone(test, type=arguments.type, threads=arguments.threads))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(f"{first}-{last}" for first, last in value) or "none"
+    return f"{value:.4f}" if isinstance(value, float) else "-" if value is None else str(value)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.test == arguments.ref == "-":
-        raise OptionError("only one of TEST and REF can be standard input")
-    scores = score(arguments.test, arguments.ref)
-    print(
-        json.dumps(scores.as_dict())
-        if arguments.json
-        else f"SP\t{scores.sp:.4f}\nTC\t{scores.tc:.4f}"
+    require_one_stdin(arguments.test, arguments.ref)
+    measures = _measures(arguments)
+    lines = (
+        f"{label}\t{_text(measures[key])}" for key, label in _LABELS.items() if key in measures
     )
+    print(json.dumps(measures) if arguments.json else "\n".join(lines))
     return 0

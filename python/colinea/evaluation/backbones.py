@@ -14,7 +14,7 @@ from colinea.data.errors import InputError
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.evaluation.matching import identifier
-from colinea.io.streams import COMPRESSIONS, PathLike
+from colinea.io.streams import PathLike, split_compression
 from colinea.io.structures import STRUCTURE_SUFFIXES, Chain, load_chains
 from colinea.models.scoring import load_scoring
 from colinea.stages.pairwise import align_pair
@@ -29,7 +29,7 @@ _LEAST_IDENTITY = 0.8
 
 
 def _unpacked(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+    return Path(split_compression(path.name)[0])
 
 
 def _files_by_name(structures: Structures) -> dict[str, Path]:

@@ -7,11 +7,11 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Indices
 from colinea.data.errors import InputError
+from colinea.data.records import split_header
 
 
 def identifier(name: str) -> str:
-    """A header's first word."""
-    return next(iter(name.split()), "")
+    return split_header(name)[0]
 
 
 def matching_rows(test: Alignment, reference: Alignment) -> Indices:

@@ -37,12 +37,6 @@ class StructureScores:
     without_structure: list[str]
     pairs: list[PairFit] = field(repr=False)
 
-    def conserved_columns(self, width: int) -> Mask:
-        is_conserved = np.zeros(width, np.bool_)
-        for first, last in self.regions:
-            is_conserved[first - 1 : last] = True
-        return is_conserved
-
     def as_dict(self) -> dict[str, Any]:
         return vars(self) | {"pairs": [pair._asdict() for pair in self.pairs]}
 
@@ -128,3 +122,10 @@ def score_structures(alignment: Source, structures: Structures) -> StructureScor
         [name for row, name in enumerate(alignment.names) if row not in backbones],
         pairs,
     )
+
+
+def conserved_columns(alignment: Alignment, structures: Structures) -> Mask:
+    is_conserved = np.zeros(alignment.width, np.bool_)
+    for first, last in score_structures(alignment, structures).regions:
+        is_conserved[first - 1 : last] = True
+    return is_conserved

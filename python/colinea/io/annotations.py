@@ -7,7 +7,8 @@ from typing import Any
 
 from colinea.data.annotations import Annotation
 from colinea.data.errors import InputError
-from colinea.io.macsim import is_macsim, parse_macsim_annotations
+from colinea.io.macsim import parse_macsim_annotations
+from colinea.io.sniffing import sniff
 from colinea.io.streams import PathLike, read_text, source_name
 
 # All that is needed. Biopython is slow and strict over the rest, such as citations.
@@ -58,5 +59,6 @@ def parse_uniprot(text: str, source: str) -> list[Annotation]:
 
 def load_annotations(path: PathLike) -> list[Annotation]:
     text = read_text(path)
-    parse = parse_macsim_annotations if is_macsim(text) else parse_uniprot
-    return parse(text, source_name(path))
+    format, start = sniff(text, source_name(path))
+    parse = parse_macsim_annotations if format == "macsim" else parse_uniprot
+    return parse(text[start:], source_name(path))

@@ -8,13 +8,9 @@ import numpy as np
 from colinea.data.annotations import Annotation
 from colinea.data.errors import InputError
 from colinea.data.records import describe_record
-from colinea.data.residues import GAPS, StrayCharacterError, row_in
+from colinea.data.residues import GAPS, StrayCharacterError, clean
 
 _PDB_CHAIN = re.compile(r"(\d[a-z\d]{3})_?[a-z\d]?", re.IGNORECASE)
-
-
-def is_macsim(text: str) -> bool:
-    return re.match(r"\s*<(\?xml|!DOCTYPE macsim|macsim)", text) is not None
 
 
 def _alignment_in(text: str, source: str) -> ElementTree.Element:
@@ -38,7 +34,7 @@ def _rows(alignment: ElementTree.Element, source: str) -> tuple[list[str], list[
     for index, sequence in enumerate(alignment.findall("sequence")):
         names.append(_field(sequence, "seq-name"))
         try:
-            rows.append(row_in(_field(sequence, "seq-data")))
+            rows.append(clean(_field(sequence, "seq-data"), keep_gaps=True))
         except StrayCharacterError as stray:
             raise InputError(f"{source}: {describe_record(index, names[-1])}: {stray}") from None
     return names, rows

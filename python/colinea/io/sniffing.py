@@ -9,6 +9,7 @@ _HEADER = re.compile(_INDENT + ">", re.MULTILINE)
 _PIR_HEADER = re.compile(r"(P1|F1|D1|DL|DC|RL|RC|N3|N1|XX);.*\n(.*\n)?[^>]*\*\s*(>|\Z)")
 _SIGNATURES = {
     "stockholm": r"#\s?STOCKHOLM\s+1\.",
+    "macsim": r"<(\?xml|!DOCTYPE macsim|macsim)\b",
     "nexus": r"(?i:#nexus)\b",
     "genbank": r"LOCUS\s+\S+\s+\d",
     "swiss": r"ID\s+\S+.*\d\s+AA\.",

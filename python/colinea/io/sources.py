@@ -64,6 +64,10 @@ class _Input:
             is_a3m = split_compression(self.name)[0].lower().endswith(".a3m")
             return map(_without_annotations, batches) if is_a3m else batches
         text = "".join(chain([head[start:]], pieces))
+        if format == "macsim":
+            from colinea.io.macsim import parse_macsim
+
+            return self._clean(zip(*parse_macsim(text, self.name), strict=True))
         from colinea.io.readers import read_entries
 
         return self._clean(read_entries(format, text, self.name))

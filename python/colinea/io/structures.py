@@ -28,7 +28,7 @@ def load_chains(path: PathLike) -> list[Chain]:
     """Of the first model, and of the first conformer wherever there are several."""
     import gemmi
 
-    text = read_text(path).encode("ascii", "replace").decode()
+    text = read_text(path).replace("\xa0", " ").encode("ascii", "replace").decode()
     try:
         if start := _MMCIF_START.search(text):
             block = gemmi.cif.read_string(text[start.start() :])[0]

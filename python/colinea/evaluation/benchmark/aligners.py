@@ -8,13 +8,14 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from colinea import __version__
+from colinea.batch.explore import choose_strategies, explore_records
 from colinea.data.alignment import Alignment
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.evaluation.benchmark.meter import Cost, metered
 from colinea.methods.base import Method
 from colinea.methods.pipeline import align_records
-from colinea.methods.registry import resolve_method
+from colinea.methods.registry import STRATEGIES, resolve_method
 
 
 class Aligned(NamedTuple):
@@ -62,6 +63,28 @@ class OwnMethod(Aligner):
 
         alignment, cost = metered(align)
         return Aligned({self.name: alignment}, cost)
+
+
+@dataclass(frozen=True)
+class AllStrategies(Aligner):
+    """The framework's 80. They share their work, so none has a cost of its own."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        return list(STRATEGIES)
+
+    @property
+    def definition(self) -> str:
+        return f"colinea {__version__}, among all strategies"
+
+    def run(self, records: Records, threads: int) -> Aligned:
+        strategies = choose_strategies("*", {})
+        return Aligned(
+            explore_records(records, strategies, None, Runtime(threads)).alignments, None
+        )
+
+    def warm_up(self, records: Records) -> None:
+        """Nothing is timed."""
 
 
 def sweep(method: str, **values: Sequence[Any]) -> list[Aligner]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from colinea.data.errors import OptionError
 from colinea.data.runtime import Progress, Runtime
-from colinea.evaluation.benchmark.aligners import Aligner, sweep
+from colinea.evaluation.benchmark.aligners import Aligner, AllStrategies, sweep
 from colinea.evaluation.benchmark.commands import KNOWN_COMMANDS, Command
 from colinea.evaluation.benchmark.results import open_results
 from colinea.evaluation.benchmark.run import run_benchmark
@@ -17,7 +17,9 @@ from colinea.io.streams import PathLike
 
 
 def aligner_named(name: str, timeout: float | None = None) -> Aligner:
-    """One of Colinea's methods, or a well-known program."""
+    """One of Colinea's methods, "strategies" for all 80 of those, or a well-known program."""
+    if name == "strategies":
+        return AllStrategies(name)
     if name in KNOWN_COMMANDS:
         return Command(name, KNOWN_COMMANDS[name], timeout)
     return sweep(name)[0]

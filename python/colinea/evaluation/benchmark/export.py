@@ -1,18 +1,14 @@
 """Every run as a line of a table."""
 
-import csv
-import io
 import math
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from colinea.evaluation.benchmark.table import Table
 from colinea.io.streams import PathLike, encode_text, open_output
-
-_FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
+from colinea.io.tables import text_cell
 
 
 def runs_of(table: Table) -> Iterator[dict[str, Any]]:
@@ -25,21 +21,15 @@ def runs_of(table: Table) -> Iterator[dict[str, Any]]:
         yield {k: None if isinstance(v, float) and math.isnan(v) else v for k, v in run.items()}
 
 
-def _cell(value: object) -> object:
-    """A spreadsheet must not take a name for a formula."""
+def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_MARKS) else value
+    return "" if value is None else text_cell(str(value))
 
 
 def export_table(table: Table, path: PathLike) -> None:
-    """With commas if the name says .csv, and otherwise with tabs."""
-    text = io.StringIO()
-    is_csv = ".csv" in Path(str(path).lower()).suffixes
-    writer = csv.writer(text, delimiter="," if is_csv else "\t", lineterminator="\n")
-    for index, run in enumerate(runs_of(table)):
-        if index == 0:
-            writer.writerow(run)
-        writer.writerow(map(_cell, run.values()))
+    """Tab-separated, under a line of headings."""
+    runs = list(runs_of(table))
+    lines = ["\t".join(runs[0]), *("\t".join(map(_cell, run.values())) for run in runs), ""]
     with open_output(path) as stream:
-        stream.write(encode_text(text.getvalue()))
+        stream.write(encode_text("\n".join(lines)))

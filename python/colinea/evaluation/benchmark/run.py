@@ -1,11 +1,11 @@
 """Running aligners on families, each in a worker process that does nothing else."""
 
-from collections.abc import Generator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
+from colinea.batch.executors import WorkerLostError, run_in_processes
 from colinea.data.alignment import Alignment
 from colinea.data.errors import ColineaError, OptionError, describe_failure
 from colinea.data.records import Records
@@ -42,6 +42,10 @@ def _warm_up(aligner: Aligner, records: Records) -> None:
             aligner.warm_up(Records(records.names[:_SCRAP_ROWS], scraps))
 
 
+def _failure(aligner: Aligner, facts: dict[str, float], error: Exception) -> _Outcome:
+    return _Outcome(facts, {name: {"error": describe_failure(error)} for name in aligner.names})
+
+
 def _attempt(aligner: Aligner, threads: int, case: Case) -> _Outcome:
     facts: dict[str, float] = {}
     try:
@@ -58,19 +62,7 @@ def _attempt(aligner: Aligner, threads: int, case: Case) -> _Outcome:
         }
         return _Outcome(facts, runs)
     except (ColineaError, OSError, MemoryError) as error:
-        return _Outcome(facts, {name: {"error": describe_failure(error)} for name in aligner.names})
-
-
-def _in_processes(
-    function: Any, items: Sequence[Case], workers: int
-) -> Generator[tuple[Case, _Outcome], None, None]:
-    with ProcessPoolExecutor(workers) as pool:
-        running = {pool.submit(function, item): item for item in items}
-        try:
-            for future in as_completed(running):
-                yield running[future], future.result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return _failure(aligner, facts, error)
 
 
 def run_benchmark(
@@ -105,9 +97,13 @@ def run_benchmark(
         if not pending:
             continue
         attempt = partial(_attempt, aligner, threads_each)
-        outcomes = _in_processes(attempt, pending, min(workers, len(pending)))
+        outcomes = run_in_processes(attempt, pending, min(workers, len(pending)))
         with closing(outcomes):
-            for done, (case, outcome) in enumerate(outcomes, 1):
+            for done, (case, future) in enumerate(outcomes, 1):
+                try:
+                    outcome = future.result()
+                except WorkerLostError as error:
+                    outcome = _failure(aligner, {}, error)
                 runs = [run | {"method": methods[name]} for name, run in outcome.runs.items()]
                 results.save(families[case], outcome.facts, runs)
                 runtime.report(aligner.name, done, len(pending))

@@ -1,0 +1,117 @@
+"""colinea advise"""
+
+import argparse
+import json
+import sys
+
+from colinea.cli.terminal import Terminal
+from colinea.data.errors import OptionError
+from colinea.data.records import Records
+from colinea.data.runtime import Runtime
+from colinea.data.sequence_type import SEQUENCE_TYPES
+from colinea.evaluation.advisor.advice import Advice, advise_on
+from colinea.evaluation.outputs import check_outputs
+from colinea.evaluation.sheet import Sheet
+from colinea.io.formats import choose_format
+from colinea.io.sources import load_records
+from colinea.methods.products import save_products
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="IN", help="the sequences; - for stdin; with --train, a results file")
+    add("--json", action="store_true", help="print JSON, with the features too")
+    add("--run", dest="align", action="store_true", help="align with the recommended method")
+    add("-o", "--output", metavar="OUT", help="the alignment of --run, or the model of --train")
+    add("--tolerance", type=float, metavar="SHARE", help="of the best; default: the model's error")
+    add("--model", metavar="FILE", help="made by --train; default: the shipped one")
+    add("--annotations", metavar="PATH", help="a UniProt flat file or BAliBASE XML")
+    add("--type", choices=SEQUENCE_TYPES, type=str.lower, help="default: detected")
+    add("-t", "--threads", type=int, metavar="N", help="default: the cores that may be used")
+    add("-q", "--quiet", action="store_true", help="no progress bar")
+    add = parser.add_argument_group("training").add_argument
+    add("--train", action="store_true", help="fit a model to the results of `colinea benchmark`")
+    add("-m", "--method", action="extend", nargs="+", default=[], metavar="M", help="default: all")
+    add("--measure", default="sp", help="what to predict; default: sp")
+    add("--least-accuracy", type=float, default=0, metavar="A", help="drop runs below it")
+
+
+def _train(arguments: argparse.Namespace, terminal: Terminal) -> None:
+    from colinea.evaluation.advisor.training import train_advisor
+
+    advisor = train_advisor(
+        arguments.input,
+        arguments.method,
+        measure=arguments.measure,
+        annotations=arguments.annotations,
+        least_accuracy=arguments.least_accuracy,
+        progress=terminal.progress,
+    )
+    advisor.save(arguments.output)
+    terminal.say("trained on", f"{len(advisor.regression.support):,} families")
+    terminal.say("features", ", ".join(advisor.feature_names))
+    terminal.say("mean relative error on held-out families", f"{advisor.error:.3f}")
+
+
+def _described(advice: Advice) -> str:
+    rows = [
+        [method, f"{accuracy:.3f}", f"{seconds:,.3f}" if seconds else "-", "yes" if fits else "no"]
+        for method, accuracy, seconds, fits in advice.predictions
+    ]
+    title = f"Predictions; a method within {advice.tolerance:.1%} of the best is suitable"
+    sheet = Sheet(title, ["Method", advice.measure.upper(), "CPU s", "Suitable"], rows)
+    return f"{sheet}\n\nRecommended: {advice.recommended}"
+
+
+def _align(records: Records, method: str, arguments: argparse.Namespace, runtime: Runtime) -> None:
+    """A model holds names, never commands, so only Colinea's methods and known programs can run."""
+    from colinea.evaluation.benchmark.api import aligner_named
+    from colinea.evaluation.benchmark.commands import KNOWN_COMMANDS
+    from colinea.methods.pipeline import align_records
+    from colinea.methods.registry import METHODS
+
+    if method in METHODS:
+        alignment = align_records(records, METHODS[method](), arguments.type, runtime)
+    elif method in KNOWN_COMMANDS:
+        alignment = aligner_named(method).run(records, runtime.threads).alignments[method]
+    else:
+        raise OptionError(f"{method!r} is recommended, but the model does not say how to run it")
+    path = arguments.output or "-"
+    for warning in (
+        *alignment.warnings,
+        *save_products(alignment, {choose_format(None, path): path}),
+    ):
+        Terminal(quiet=True).say("warning", warning)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.train and not arguments.output:
+        raise OptionError("--train needs -o MODEL")
+    if not arguments.train and (arguments.method or (arguments.output and not arguments.align)):
+        raise OptionError("-o goes with --run or --train, and --method with --train")
+    if arguments.output:
+        check_outputs([arguments.output], [arguments.input, arguments.model, arguments.annotations])
+    with Terminal(arguments.quiet) as terminal:
+        if arguments.train:
+            _train(arguments, terminal)
+            return 0
+        records, runtime = load_records(arguments.input), Runtime.using(arguments.threads)
+        advice = advise_on(
+            records,
+            arguments.model,
+            arguments.annotations,
+            arguments.tolerance,
+            arguments.type,
+            runtime,
+        )
+        for warning in advice.warnings:
+            terminal.say("warning", warning)
+        # The alignment must have standard output to itself.
+        is_taken = arguments.align and (arguments.output or "-") == "-"
+        text = json.dumps(advice.as_dict()) if arguments.json else _described(advice)
+        print(text, file=sys.stderr if is_taken else sys.stdout, flush=True)
+        if arguments.align:
+            _align(
+                records, advice.recommended, arguments, Runtime(runtime.threads, terminal.progress)
+            )
+    return 0

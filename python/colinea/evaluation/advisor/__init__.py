@@ -1,0 +1,1 @@
+"""PAcAlCI: predicting how accurate each method will be, before running any."""

@@ -1,0 +1,106 @@
+"""What the advisor learns from: a results file's runs, and the features of their families."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from colinea.batch.plan import family_name
+from colinea.data.annotations import Annotation
+from colinea.data.arrays import Doubles, Indices
+from colinea.data.errors import InputError, OptionError
+from colinea.data.runtime import Runtime
+from colinea.data.sequence_type import detect_type
+from colinea.evaluation.advisor.profile import profile_family
+from colinea.evaluation.benchmark.groups import parent_family
+from colinea.evaluation.benchmark.table import Table
+from colinea.evaluation.sampling import evenly_spaced
+from colinea.io.annotations import load_annotations
+from colinea.io.sources import load_records
+from colinea.io.streams import PathLike
+
+# Fitting takes time cubic in the runs.
+MOST_RUNS = 4500
+_FEWEST_FAMILIES = 10
+# The measures that run from 0 to 1.
+ACCURACIES = ("sp", "tc", "developer", "modeler", "ac_w", "ac_a", "acc_scr")
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Each array has a row per family."""
+
+    is_protein: bool
+    measure: str
+    feature_names: Sequence[str]
+    features: Doubles
+    methods: Sequence[str]
+    accuracy: Doubles  # by method; NaN where there is no example
+    seconds: Doubles
+    sizes: Doubles
+    groups: Indices  # families that share sequences have one number
+    subsets: Sequence[str]
+
+    def with_features(self, names: Sequence[str]) -> "Examples":
+        columns = [self.feature_names.index(name) for name in names]
+        return replace(self, feature_names=names, features=self.features[:, columns])
+
+
+def _annotation_source(place: PathLike) -> Callable[[str], list[Annotation]]:
+    """One file for all families, or a folder with a file named after each."""
+    load = cache(load_annotations)
+    if not Path(place).is_dir():
+        return lambda _: load(Path(place))
+    files = {family_name(path): path for path in Path(place).iterdir()}
+    return lambda family: load(files[family]) if family in files else []
+
+
+def load_examples(
+    table: Table,
+    runtime: Runtime,
+    measure: str = "sp",
+    annotations: PathLike | None = None,
+    least_accuracy: float = 0,
+) -> Examples:
+    """Runs below `least_accuracy` are dropped. Past MOST_RUNS, the families are sampled."""
+    if measure not in ACCURACIES:
+        raise OptionError(f"the measure must be one of {', '.join(ACCURACIES)}, not {measure!r}")
+    table = table.keeping(table[measure] >= least_accuracy)
+    is_example = table[measure] >= least_accuracy
+    usable = np.flatnonzero(is_example.any(axis=1))
+    most = MOST_RUNS * len(usable) // max(1, int(is_example.sum()))
+    entries_of = None if annotations is None else _annotation_source(annotations)
+    rows, profiles, kinds = [], [], set()
+    for done, row in enumerate(chosen := usable[evenly_spaced(len(usable), most)].tolist(), 1):
+        records = load_records(str(table.families["source"][row]))
+        entries = entries_of(table.families["name"][row]) if entries_of else None
+        if len({residues.upper() for residues in records.residues if residues}) > 1:
+            kind = detect_type(records)
+            kinds.add(kind == "protein")
+            rows.append(row)
+            profiles.append(profile_family(records, kind, entries, Runtime(runtime.threads)))
+        runtime.report("features", done, len(chosen))
+    if len(kinds) > 1:
+        raise InputError("the results mix proteins with DNA or RNA; a model is for one of the two")
+    parents = [parent_family(name) for name in table.families["name"][rows].tolist()]
+    if len(set(parents)) < _FEWEST_FAMILIES:
+        raise InputError(
+            f"the results have scores on {len(set(parents))} unrelated families, and training "
+            f"needs {_FEWEST_FAMILIES}"
+        )
+    if annotations is not None and not any(profile.annotated for profile in profiles):
+        raise InputError(f"{annotations}: names none of the families' sequences")
+    return Examples(
+        kinds.pop(),
+        measure,
+        list(profiles[0].features),
+        np.array([list(profile.features.values()) for profile in profiles]),
+        table.methods,
+        np.where(is_example, table[measure], np.nan)[rows],
+        table["cpu_seconds"][rows],
+        np.array([profile.size for profile in profiles]),
+        np.unique(parents, return_inverse=True)[1],
+        table.families["subset"][rows].tolist(),
+    )

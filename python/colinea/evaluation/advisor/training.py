@@ -1,0 +1,150 @@
+"""Choosing features and settings by cross-validation, and measuring the outcome."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from colinea.data.arrays import Doubles, Indices
+from colinea.data.runtime import Progress, Runtime
+from colinea.evaluation.advisor.criteria import mean_relative_error, suitable
+from colinea.evaluation.advisor.examples import Examples, load_examples
+from colinea.evaluation.advisor.lssvm import Settings, fit, predict_held_out
+from colinea.evaluation.advisor.model import Advisor
+from colinea.evaluation.advisor.ranking import rank_features
+from colinea.evaluation.advisor.timing import fit_costs
+from colinea.evaluation.benchmark.api import read_results
+from colinea.evaluation.benchmark.table import Table
+from colinea.io.streams import PathLike
+
+FOLDS = 10
+METHOD = "method"  # its name among the ranked features
+_START = Settings(features=6, sharpness=0.2, method_distance=0.05, family_variance=0.01, noise=0.01)
+_STEPS = Settings(features=2, sharpness=3, method_distance=3, family_variance=3, noise=3)
+_MOST_STEPS = 4
+
+
+def draw_folds(examples: Examples, by_family: bool, seed: int = 0) -> Indices:
+    """A fold for each run. The paper draws runs one by one, so that a family is in several."""
+    generator, shape = np.random.default_rng(seed), examples.accuracy.shape
+    if not by_family:
+        return generator.permutation(examples.accuracy.size).reshape(shape) % FOLDS
+    of_group = generator.permutation(examples.groups.max() + 1) % FOLDS
+    return np.broadcast_to(of_group[examples.groups, None], shape)
+
+
+def ranked_features(examples: Examples, accuracy: Doubles) -> list[str]:
+    families, methods = np.nonzero(~np.isnan(accuracy))
+    columns = np.column_stack([examples.features[families], methods])
+    names = [*examples.feature_names, METHOD]
+    return [names[column] for column in rank_features(columns, accuracy[families, methods])]
+
+
+def standardised(examples: Examples, names: list[str]) -> tuple[Doubles, Doubles, Doubles]:
+    """These features with mean 0 and variance 1; and the means and scales that they had."""
+    features = examples.with_features(names).features
+    means, scales = (
+        features.mean(axis=0),
+        np.where(np.ptp(features, axis=0), features.std(axis=0), 1),
+    )
+    return (features - means) / scales, means, scales
+
+
+def tune(examples: Examples, accuracy: Doubles, by_family: bool, runtime: Runtime) -> Advisor:
+    """Fits to the runs in `accuracy`. Each setting in turn is scaled while the error falls."""
+    ranking = [name for name in ranked_features(examples, accuracy) if name != METHOD]
+    features, means, scales = standardised(examples, ranking)
+    folds = draw_folds(examples, by_family, seed=1)
+
+    @cache
+    def held_out(settings: Settings) -> Doubles:
+        return predict_held_out(features[:, : settings.features], accuracy, settings, folds)
+
+    def error(settings: Settings) -> float:
+        """Capped, or one run that scored almost 0 would choose the settings."""
+        return mean_relative_error(held_out(settings), accuracy, cap=1)
+
+    def scaled(settings: Settings, index: int, factor: float) -> Settings:
+        count, *others = (v * factor if k == index else v for k, v in enumerate(settings))
+        return Settings(min(max(1, round(count)), len(ranking)), *others)
+
+    best = scaled(_START, 0, 1)
+    for index, step in enumerate(_STEPS):
+        start = best
+        for factor in (step, 1 / step):
+            for _ in range(_MOST_STEPS):
+                if error(candidate := scaled(best, index, factor)) >= error(best):
+                    break
+                best = candidate
+            if best != start:
+                break
+        runtime.report("tuning", index + 1, len(_STEPS))
+    count = best.features
+    regression = fit(features[:, :count], accuracy, best)
+    return Advisor(
+        examples.is_protein,
+        examples.measure,
+        list(examples.methods),
+        ranking[:count],
+        means[:count],
+        scales[:count],
+        regression,
+        mean_relative_error(held_out(best), accuracy),
+        np.array([fit_costs(examples.sizes, seconds) for seconds in examples.seconds.T]),
+        *examples.sizes.max(axis=0).round().astype(int).tolist(),
+    )
+
+
+class Assessment(NamedTuple):
+    error: float  # MRE on held-out runs
+    training_error: float
+    error_of_means: float  # of predicting each method's mean
+    picks_suitable: float  # the share of the methods predicted to be suitable that are
+    picks_per_family: float
+
+
+def assess(examples: Examples, by_family: bool, runtime: Runtime) -> Assessment:
+    """Ten folds. The ranking and the settings are chosen again within each training set."""
+    folds, accuracy = draw_folds(examples, by_family), examples.accuracy
+    predicted, means = np.full_like(accuracy, np.nan), np.full_like(accuracy, np.nan)
+    training_errors = []
+    for fold in range(FOLDS):
+        is_tested = (folds == fold) & ~np.isnan(accuracy)
+        seen = np.where(is_tested, np.nan, accuracy)
+        completed = tune(examples, seen, by_family, Runtime()).regression.complete()
+        training_errors.append(mean_relative_error(completed, seen))
+        predicted[is_tested] = completed[is_tested]
+        counts = np.maximum(1, (~np.isnan(seen)).sum(axis=0))
+        means = np.where(is_tested, np.nansum(seen, axis=0) / counts, means)
+        runtime.report("cross-validating", fold + 1, FOLDS)
+    error = mean_relative_error(predicted, accuracy)
+    picks = suitable(predicted, error)
+    return Assessment(
+        error,
+        float(np.mean(training_errors)),
+        mean_relative_error(means, accuracy),
+        float(suitable(accuracy, error)[picks].mean()),
+        float(picks.sum(axis=1).mean()),
+    )
+
+
+def train_advisor(
+    results: Table | PathLike,
+    methods: Sequence[str] = (),
+    *,
+    measure: str = "sp",
+    annotations: PathLike | None = None,
+    least_accuracy: float = 0,
+    progress: Progress | None = None,
+) -> Advisor:
+    """A model of all the methods in a benchmark's results, or of those named.
+
+    The set's files must be where they were. `annotations` is a UniProt flat file or BAliBASE XML,
+    or a folder with one per family. Runs below `least_accuracy` are dropped: the paper's filter.
+    """
+    table = results if isinstance(results, Table) else read_results(results)
+    runtime = Runtime(1, progress)
+    chosen = table.of_methods(methods or table.methods)
+    examples = load_examples(chosen, runtime, measure, annotations, least_accuracy)
+    return tune(examples, examples.accuracy, True, runtime)

@@ -1,0 +1,62 @@
+"""A results file as one web page."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from colinea.evaluation.benchmark.summary import shown, summarise
+from colinea.evaluation.benchmark.table import Table
+from colinea.evaluation.pages import render
+from colinea.evaluation.plots import Series, plot
+from colinea.evaluation.reference import MEASURES
+from colinea.evaluation.sheet import Sheet, fixed
+
+_SHORTEST_TIME = 1e-4  # seconds; a logarithmic axis has no 0
+
+
+def _accuracy_against_time(table: Table, measure: str) -> Iterator[str]:
+    for name in (measure, "sp" if measure == "tc" else "tc"):
+        timed = table.keeping(~np.isnan(table[name] + table["cpu_seconds"]))
+        timed = timed.where(~np.isnan((timed[name] + timed["cpu_seconds"]).sum(axis=1)))
+        if timed.methods and len(timed):
+            seconds = np.maximum(timed["cpu_seconds"].sum(axis=0), _SHORTEST_TIME)
+            points = zip(seconds.tolist(), shown(timed, name).mean(axis=0).tolist(), strict=True)
+            series = [Series(m, [point]) for m, point in zip(timed.methods, points, strict=True)]
+            yield plot(series, f"CPU seconds for {len(timed)} families", MEASURES[name], log_x=True)
+
+
+def _families(table: Table, measure: str) -> Sheet:
+    facts, has_references = table.families, not np.isnan(table[measure]).all()
+    values = shown(table, measure) if has_references else table["cpu_seconds"]
+    rows = [
+        [
+            facts["name"][row],
+            facts["subset"][row],
+            fixed(facts["sequences"][row], 0),
+            fixed(facts["mean_length"][row], 0),
+            fixed(100 * facts["identity"][row], 1),
+            *(
+                "failed" if error else fixed(value)
+                for value, error in zip(values[row].tolist(), table.errors[row], strict=True)
+            ),
+        ]
+        for row in range(len(table))
+    ]
+    header = ["Family", "Subset", "Sequences", "Mean length", "Identity", *table.methods]
+    return Sheet(
+        f"{MEASURES[measure] if has_references else 'CPU seconds'} by family", header, rows
+    )
+
+
+def report_page(table: Table, measure: str = "sp") -> str:
+    parts = {name: table.of_set(name) for name in table.sets}
+    sets = [
+        {
+            "name": name,
+            "plots": list(_accuracy_against_time(part, measure)),
+            "sheets": list(summarise(part, measure, in_full=True)),
+            "families": _families(part, measure),
+        }
+        for name, part in parts.items()
+    ]
+    return render("report.html", title="Alignment benchmark", sets=sets)
