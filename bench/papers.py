@@ -139,7 +139,7 @@ def palign(load: Loader, timed: int) -> None:
     print(f"chosen with the reference: {np.mean(closest):.3f}; slowest at k=10: {slowest:.3f} s")
     rv11 = load("balibase3", "RV11")
     accuracy("RV11", rv11, "palign")
-    for match in (0, 1, 10, 20):
+    for match in (1, 10, 20):
         accuracy(
             "RV11", rv11, "palign", secondary_structure=secondary_structure, structure_match=match
         )

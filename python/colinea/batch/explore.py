@@ -24,15 +24,18 @@ from colinea.methods.base import Method, Result
 from colinea.methods.pipeline import align_records
 from colinea.methods.registry import STRATEGIES, resolve_method
 from colinea.methods.strategy import Pieces, Strategy
+from colinea.models.published import PartitionFunction
 from colinea.stages.agreement import agreements
 from colinea.stages.clustal import KnownMerges, Library
-from colinea.stages.posteriors import posterior_memory
+from colinea.stages.posteriors import compute_posteriors, posterior_memory
 from colinea.stages.progressive import align_progressively
 
 # A strategy's name fixes these settings.
 _NAMED_SETTINGS = ("similarity", "clustering", "consistency", "refinement")
 # Residues times the longest sequence: below this, starting processes takes longer than aligning.
 _LEAST_WORK_FOR_PROCESSES = 100_000
+# Not the pair-HMM, which would favour the strategies that are built on it.
+_JUDGE = PartitionFunction(temperature=6)
 
 
 @dataclass(frozen=True)
@@ -143,9 +146,9 @@ class _Explorer(Method):
     place: Place
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
-        pieces = Pieces(family, runtime)
-        layouts = self._run(family, self._branches(pieces), runtime)
-        scores = agreements(pieces.posteriors, [layouts[n] for n in self.strategies], runtime)
+        layouts = self._run(family, self._branches(Pieces(family, runtime)), runtime)
+        posteriors = compute_posteriors(family, _JUDGE, runtime)
+        scores = agreements(posteriors, [layouts[n] for n in self.strategies], runtime)
         ranking = dict(sorted(zip(self.strategies, scores, strict=True), key=lambda row: -row[1]))
         best, *others = (layouts[name] for name in ranking)
         return Result(best, alternatives=tuple(others), details={"agreement": ranking})
@@ -183,7 +186,7 @@ class _Explorer(Method):
         return layouts
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        """Each worker has a copy of the library, and all have the posteriors that rank them."""
+        """Each worker has a copy of the library, and ranking needs posteriors of its own."""
         one = max(strategy.memory_needed(family, 1) for strategy in self.strategies.values())
         workers = min(threads, len(self.strategies))
-        return one * (1 + workers / 2) + posterior_memory(family, threads, copies=4)
+        return one * (1 + workers / 2) + posterior_memory(family, threads, copies=2)
