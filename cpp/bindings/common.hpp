@@ -77,6 +77,7 @@ std::vector<Sequence> checked_sequences(const Array<uint8_t>& codes, const Array
 void bind_runtime(py::module_& module);
 void bind_pairwise(py::module_& module);
 void bind_posteriors(py::module_& module);
+void bind_models(py::module_& module);
 void bind_consistency(py::module_& module);
 void bind_merging(py::module_& module);
 void bind_spanning_trees(py::module_& module);

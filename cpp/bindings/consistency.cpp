@@ -84,6 +84,8 @@ Posteriors unpack(const Array<int64_t>& starts, const Array<int64_t>& pairs,
 void bind_consistency(py::module_& module) {
   py::class_<Links>(module, "Links")
       .def_property_readonly("width", &Links::width)
+      .def_property_readonly("occupancy",
+                             [](const Links& self) { return to_array(self.occupancy); })
       .def_property_readonly("count", [](const Links& self) { return self.links.size(); });
   module.def("sequence_links", &links_of);
   module.def("combine_links", &combine, py::arg("runtime"), exact("parts"), py::arg("width"),

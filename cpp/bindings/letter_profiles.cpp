@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "bindings/common.hpp"
+#include "drivers/placement.hpp"
 #include "drivers/progressive.hpp"
 
 namespace colinea {
@@ -44,12 +45,80 @@ py::tuple merge_joins(const Runtime& runtime, const LetterScoring& scoring,
   return py::make_tuple(columns, to_array(widths));
 }
 
+AlignedRows checked_rows(const Array<uint8_t>& codes, const Array<int64_t>& starts,
+                         const Array<int32_t>& columns, const Array<double>& weights,
+                         size_t width) {
+  AlignedRows rows{checked_sequences(codes, starts, 32),
+                   {},
+                   {weights.data(), weights.data() + weights.size()},
+                   width};
+  require(
+      columns.size() == codes.size() && std::all_of(columns.data(), columns.data() + columns.size(),
+                                                    [&](size_t column) { return column < width; }),
+      "each residue needs a column within the width");
+  require(rows.weights.size() == rows.sequences.size() &&
+              std::all_of(rows.weights.begin(), rows.weights.end(),
+                          [](double w) { return w > 0 && is_cost(w); }),
+          "each row needs a positive weight");
+  for (const Sequence& row : rows.sequences)
+    rows.columns.push_back(columns.data() + (row.codes - codes.data()));
+  return rows;
+}
+
+Backbone make_backbone(const LetterScoring& scoring, const Array<uint8_t>& codes,
+                       const Array<int64_t>& starts, const Array<int32_t>& columns,
+                       const Array<double>& weights, size_t width) {
+  AlignedRows rows = checked_rows(codes, starts, columns, weights, width);
+  return without_gil([&] { return Backbone(scoring, std::move(rows)); });
+}
+
+Array<int32_t> place(const Backbone& backbone, const Runtime& runtime, const Array<uint8_t>& codes,
+                     const Array<int64_t>& starts, const Array<int64_t>& relatives,
+                     bool fragments) {
+  const auto sequences = checked_sequences(codes, starts, 32);
+  require(relatives.ndim() == 2 && size_t(relatives.shape(0)) == sequences.size() &&
+              std::all_of(relatives.data(), relatives.data() + relatives.size(),
+                          [&](size_t row) { return row < backbone.row_count(); }),
+          "each sequence needs a list of the backbone's rows");
+  Array<int32_t> columns(codes.size());
+  int32_t* output = columns.mutable_data();
+  without_gil([&] {
+    backbone.place(runtime, sequences, relatives.data(), relatives.shape(1), fragments, output);
+  });
+  return columns;
+}
+
+py::tuple pack(const Array<int32_t>& placed, const Array<int64_t>& starts, size_t width) {
+  const auto bounds = checked_starts(starts, placed.size());
+  for (size_t row = 0; row + 1 < bounds.size(); ++row) {
+    int64_t last = -1;
+    for (size_t k = bounds[row]; k < bounds[row + 1]; ++k) {
+      if (placed.data()[k] < 0) continue;
+      require(placed.data()[k] > last && size_t(placed.data()[k]) < width,
+              "placed columns must rise within the width");
+      last = placed.data()[k];
+    }
+  }
+  return to_tuple(pack_insertions(placed.data(), bounds, width));
+}
+
 }  // namespace
 
 void bind_letter_profiles(py::module_& module) {
   py::class_<LetterScoring>(module, "LetterScoring")
       .def(py::init(&make_scoring), exact("matrix"), py::arg("inner"), py::arg("end"),
            py::arg("least_occupancy"));
+  py::class_<Backbone>(module, "Backbone")
+      .def(py::init(&make_backbone), py::arg("scoring"), exact("codes"), exact("starts"),
+           exact("columns"), exact("weights"), py::arg("width"), py::keep_alive<1, 3>(),
+           py::keep_alive<1, 5>())
+      .def("place", &place, py::arg("runtime"), exact("codes"), exact("starts"), exact("relatives"),
+           py::arg("fragments"))
+      .def("merge_with", [](const Backbone& self, const Runtime& runtime, const Backbone& other) {
+        require(self.letters() == other.letters(), "the alphabets differ");
+        return to_tuple(without_gil([&] { return self.merge_with(runtime, other); }));
+      });
+  module.def("pack_insertions", &pack, exact("placed"), exact("starts"), py::arg("width"));
   module.def("merge_up", &merge_joins, py::arg("runtime"), py::arg("scoring"), exact("codes"),
              exact("starts"), exact("joins"));
 }

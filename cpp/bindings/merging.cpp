@@ -9,7 +9,7 @@ namespace colinea {
 namespace {
 
 py::tuple merge_by_best_chain(const Runtime& runtime, const Array<Cell>& cells, size_t rows,
-                              size_t columns) {
+                              size_t columns, bool pack) {
   check_cells(cells, rows, columns);
   Cells chain;
   float score = 0;
@@ -18,7 +18,7 @@ py::tuple merge_by_best_chain(const Runtime& runtime, const Array<Cell>& cells, 
       score = best_chain[runtime.target](cells.data(), cells.size(), columns, &chain, worker);
     });
   });
-  return py::make_tuple(score, to_tuple(merge_by_chain(chain, rows, columns)));
+  return py::make_tuple(score, to_tuple(merge_by_chain(chain, rows, columns, pack)));
 }
 
 // Features, occupancy, opening costs and extension costs.
@@ -72,7 +72,7 @@ py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
 
 void bind_merging(py::module_& module) {
   module.def("merge_by_best_chain", &merge_by_best_chain, py::arg("runtime"), exact("cells"),
-             py::arg("rows"), py::arg("columns"));
+             py::arg("rows"), py::arg("columns"), py::arg("pack") = true);
   module.def("merge_profiles", &merge_profiles, py::arg("runtime"), exact("first"), exact("second"),
              exact("bonus"), py::arg("weighted") = false,
              py::arg("most_cells") = ProfileProblem{}.most_cells);

@@ -8,6 +8,7 @@ PYBIND11_MODULE(_core, module) {
   bind_runtime(module);
   bind_pairwise(module);
   bind_posteriors(module);
+  bind_models(module);
   bind_consistency(module);
   bind_merging(module);
   bind_spanning_trees(module);

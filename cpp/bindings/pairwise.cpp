@@ -8,21 +8,13 @@ namespace colinea {
 namespace {
 
 constexpr size_t kMostLetters = 255;
-// Keeps 64-bit scores in range for any sequence that fits in memory.
-constexpr int64_t kLargestScore = int64_t{1} << 31;
 
 class OwnedScoring {
  public:
   OwnedScoring(const Array<int64_t>& matrix, int64_t open, int64_t extend)
-      : matrix_(matrix.data(), matrix.data() + matrix.size()) {
-    require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "the matrix must be square");
-    const size_t letters = matrix.shape(0);
-    require(letters > 0 && letters <= kMostLetters, "the matrix must have 1 to 255 letters");
-    require(open >= extend && extend >= 0, "gap costs must satisfy open >= extend >= 0");
-    const auto [lowest, highest] = std::minmax_element(matrix_.begin(), matrix_.end());
-    require(*lowest > -kLargestScore && std::max(*highest, open) < kLargestScore,
-            "a score is too large");
-    view = {matrix_.data(), letters, open, extend, *lowest, *highest};
+      : view(checked_scoring(matrix, open, extend)),
+        matrix_(matrix.data(), matrix.data() + matrix.size()) {
+    view.matrix = matrix_.data();
   }
   OwnedScoring(const OwnedScoring&) = delete;
 

@@ -7,8 +7,8 @@
 namespace colinea {
 namespace {
 
-Group checked_group(const Distances& distances, const Array<int64_t>& members) {
-  const Group group(members.data(), members.data() + members.size());
+Members checked_group(const Distances& distances, const Array<int64_t>& members) {
+  const Members group(members.data(), members.data() + members.size());
   require(!group.empty() && std::all_of(group.begin(), group.end(),
                                         [&](size_t k) { return k < distances.size(); }),
           "a group must name existing sequences");
@@ -22,14 +22,14 @@ Distances make_distances(const Runtime& runtime, const Array<uint8_t>& codes,
 }
 
 Array<Cell> to_pivots(const Distances& distances, const Runtime& runtime,
-                      const Array<int64_t>& members, const Array<int64_t>& pivots) {
-  const Group from = checked_group(distances, members), to = checked_group(distances, pivots);
-  return to_array(without_gil([&] { return nearest_pivots(runtime, distances, from, to); }));
+                      const Array<int64_t>& members, const Array<int64_t>& pivots, size_t each) {
+  const Members from = checked_group(distances, members), to = checked_group(distances, pivots);
+  return to_array(without_gil([&] { return nearest_pivots(runtime, distances, from, to, each); }));
 }
 
 Array<Cell> span_groups(const Distances& distances, const Runtime& runtime,
                         const std::vector<Array<int64_t>>& arrays) {
-  std::vector<Group> groups;
+  std::vector<Members> groups;
   for (const auto& members : arrays) groups.push_back(checked_group(distances, members));
   return to_array(without_gil([&] { return spanning_edges(runtime, distances, groups); }));
 }
@@ -44,7 +44,7 @@ py::tuple link(size_t count, const Array<Cell>& array) {
   Array<int64_t> joins({result.joins.size(), size_t{2}});
   int64_t* next = joins.mutable_data();
   for (const Join& join : result.joins) next = std::copy(join.begin(), join.end(), next);
-  return py::make_tuple(joins, to_array(result.distances));
+  return py::make_tuple(joins, to_array(result.edges));
 }
 
 }  // namespace
@@ -53,7 +53,8 @@ void bind_spanning_trees(py::module_& module) {
   py::class_<Distances>(module, "Distances")
       .def(py::init(&make_distances), py::arg("runtime"), exact("codes"), exact("starts"),
            py::arg("letters"), py::arg("by_words"), py::keep_alive<1, 3>())
-      .def("nearest_pivots", &to_pivots, py::arg("runtime"), exact("members"), exact("pivots"))
+      .def("nearest_pivots", &to_pivots, py::arg("runtime"), exact("members"), exact("pivots"),
+           py::arg("each") = 1)
       .def("spanning_edges", &span_groups, py::arg("runtime"), exact("groups"));
   module.def("single_linkage", &link, py::arg("count"), exact("edges"));
 }

@@ -138,16 +138,16 @@ Cells summed_posteriors(const Runtime& runtime, const Posteriors& posteriors, co
 
 std::vector<double> aligned_posteriors(const Runtime& runtime, const Posteriors& posteriors,
                                        const int32_t* columns) {
-  std::vector<double> sums(posteriors.pairs.size());
-  parallel_for(runtime, sums.size(), posteriors.cell_count(), [&](size_t k, Worker& worker) {
-    const int32_t* x = columns + posteriors.starts[posteriors.pairs[k].x];
-    const int32_t* y = columns + posteriors.starts[posteriors.pairs[k].y];
-    double sum = 0;
-    for (const Cell& cell : posteriors.matrices[k]) {
-      sum += float(x[cell.row] == y[cell.column]) * cell.value;
+  std::vector<double> sums(posteriors.starts.back());
+  parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
+    for (size_t k = 0; k < posteriors.pairs.size(); ++k) {
+      const size_t x = posteriors.starts[posteriors.pairs[k].x];
+      const size_t y = posteriors.starts[posteriors.pairs[k].y];
+      for (const auto [i, j, posterior] : posteriors.matrices[k]) {
+        if (columns[x + i] == columns[y + j]) sums[x + i] += posterior, sums[y + j] += posterior;
+      }
+      worker.tick(posteriors.matrices[k].size());
     }
-    sums[k] = sum;
-    worker.tick(posteriors.matrices[k].size());
   });
   return sums;
 }

@@ -34,7 +34,7 @@ void gap_factors(const Group& group, const float* residue_factors, const bool* i
 Cells summed_posteriors(const Runtime& runtime, const Posteriors& posteriors, const Group& first,
                         const Group& second);
 
-// For each pair, the summed posteriors of its residues that share a column. Sequence k's columns
+// For each residue, its summed posteriors with the others in its column. Sequence k's columns
 // start at columns[posteriors.starts[k]].
 std::vector<double> aligned_posteriors(const Runtime& runtime, const Posteriors& posteriors,
                                        const int32_t* columns);

@@ -79,10 +79,9 @@ LetterProfile profile_of_sequence(const LetterScoring& scoring, Sequence sequenc
   return profile;
 }
 
-LetterProfile profile_of_rows(const LetterScoring& scoring, const std::vector<Sequence>& rows,
-                              const std::vector<const int32_t*>& columns, const double* weights,
-                              size_t width) {
-  const double total = std::accumulate(weights, weights + rows.size(), 0.0);
+LetterProfile profile_of_rows(const LetterScoring& scoring, const AlignedRows& aligned) {
+  const auto& [rows, columns, weights, width] = aligned;
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   LetterProfile profile = empty_profile(scoring, width, total, 0);
   std::vector<double> change(width + 1);  // in the coverage, at each column
   for (size_t row = 0; row < rows.size(); ++row) {

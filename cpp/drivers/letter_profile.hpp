@@ -33,16 +33,21 @@ struct LetterProfile {
   Buffer<float> shares, scores;
 };
 
-// Row k has the codes of rows[k] in the columns that start at columns[k].
-LetterProfile profile_of_rows(const LetterScoring& scoring, const std::vector<Sequence>& rows,
-                              const std::vector<const int32_t*>& columns, const double* weights,
-                              size_t width);
+struct AlignedRows {
+  std::vector<Sequence> sequences;
+  std::vector<const int32_t*> columns;  // of each row's residues
+  std::vector<double> weights;
+  size_t width;
+};
+
+LetterProfile profile_of_rows(const LetterScoring& scoring, const AlignedRows& aligned);
 
 LetterProfile profile_of_sequence(const LetterScoring& scoring, Sequence sequence);
 
 // The columns that match, as numbered in the two alignments. It is fastest when x has fewer rows.
+// A fragment pays nothing for the columns of y beyond its ends.
 Cells match_profiles(Target target, const LetterScoring& scoring, const LetterProfile& x,
-                     const LetterProfile& y, Worker& worker);
+                     const LetterProfile& y, bool x_is_fragment, Worker& worker);
 
 LetterProfile join_profiles(const LetterScoring& scoring, const LetterProfile& x,
                             const LetterProfile& y, const ColumnMerge& merge);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "drivers/expected_counts.hpp"
 #include "kernels/chain.hpp"
 
 namespace colinea {
@@ -63,12 +64,16 @@ size_t Posteriors::cell_count() const {
   return count;
 }
 
-std::vector<double> compute_posteriors(const Runtime& runtime, const Automaton& automaton,
-                                       const uint8_t* codes, const ResidueWeights* weights,
-                                       float threshold, Posteriors& posteriors) {
-  const auto sequence = [&](size_t index) {
+std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutomaton& model,
+                                       Posteriors& posteriors, Counts* counts) {
+  const auto sequence = [&](size_t pair, bool is_x) {
+    const size_t index = is_x ? posteriors.pairs[pair].x : posteriors.pairs[pair].y;
     const size_t start = posteriors.starts[index];
-    return WeightedSequence{codes + start, weights + start, posteriors.length(index)};
+    return WeightedSequence{
+        model.codes + start,
+        (is_x ? model.x_features : model.y_features) + start * model.automaton.depth,
+        model.weights + start, model.partners ? model.partners + start : nullptr,
+        posteriors.length(index)};
   };
   double cells = 0;
   for (const Pair& pair : posteriors.pairs) {
@@ -80,12 +85,21 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const Automaton& 
   parallel_for(runtime, cuts.size() - 1, cells, [&](size_t run, Worker& worker) {
     const size_t first = cuts[run], count = cuts[run + 1] - first;
     std::vector<WeightedSequence> xs;
-    for (size_t k = 0; k < count; ++k) xs.push_back(sequence(posteriors.pairs[first + k].x));
+    for (size_t k = 0; k < count; ++k) xs.push_back(sequence(first + k, true));
+    const WeightedSequence y = sequence(first, false);
     std::vector<Posterior> results(count);
-    forward_backward[runtime.target](automaton, xs.data(), count,
-                                     sequence(posteriors.pairs[first].y), threshold, results.data(),
-                                     worker);
+    forward_backward[runtime.target](model.automaton, xs.data(), count, y, results.data(), worker);
     for (size_t k = 0; k < count; ++k) {
+      if (const Pair& pair = posteriors.pairs[first + k]; counts) {
+        add_expected_counts(model.automaton, xs[k], y, results[k],
+                            counts->residues + posteriors.starts[pair.x],
+                            counts->residues + posteriors.starts[pair.y],
+                            &counts->extensions[(first + k) * kGapClasses]);
+        const size_t depth = model.automaton.depth;
+        add_matched_features(depth, xs[k], y, results[k].cells,
+                             counts->matched_features + posteriors.starts[pair.x] * depth,
+                             counts->matched_features + posteriors.starts[pair.y] * depth);
+      }
       posteriors.matrices[first + k] = std::move(results[k].cells);
       log_totals[first + k] = results[k].log_total;
     }

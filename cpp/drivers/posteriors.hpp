@@ -30,11 +30,26 @@ struct Posteriors {
   std::vector<std::vector<size_t>> pairs_of;  // the pairs that each sequence is in
 };
 
-// Fills the matrices, and returns the log of each pair's total weight. `codes` and `weights` cover
-// the whole family. Runs of pairs that share their y are faster.
-std::vector<double> compute_posteriors(const Runtime& runtime, const Automaton& automaton,
-                                       const uint8_t* codes, const ResidueWeights* weights,
-                                       float threshold, Posteriors& posteriors);
+// An automaton with its numbers for every residue of a family.
+struct FamilyAutomaton {
+  Automaton automaton;
+  const uint8_t* codes;
+  const int16_t *x_features, *y_features;
+  const ResidueWeights* weights;
+  const int32_t* partners;  // null, or one per residue
+};
+
+// The expected uses of each weight, summed over the pairs.
+struct Counts {
+  ResidueWeights* residues;  // of the whole family
+  float* matched_features;  // per residue: the sum of its matches' features, times their posteriors
+  std::vector<double> extensions;  // kGapClasses per pair
+};
+
+// Fills the matrices, and returns the log of each pair's total weight. Runs of pairs that share
+// their y are faster. With `counts`, no sequence may be in two pairs.
+std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutomaton& model,
+                                       Posteriors& posteriors, Counts* counts);
 
 // The cellwise root mean square of two sets over the same pairs.
 Posteriors root_mean_square(const Runtime& runtime, const Posteriors& first,

@@ -118,9 +118,12 @@ bool is_well_anchored(const Point* point, const Point* first, const Point* last)
 }  // namespace
 
 Cells match_profiles(Target target, const LetterScoring& scoring, const LetterProfile& x,
-                     const LetterProfile& y, Worker& worker) {
+                     const LetterProfile& y, bool x_is_fragment, Worker& worker) {
   const size_t letters = scoring.letters, depth = letters + 1;
   const GapCosts x_costs(scoring, x), y_costs(scoring, y);
+  if (x_is_fragment) {
+    for (const size_t end : {size_t{0}, x.length()}) x_costs.open[end] = x_costs.extend[end] = 0;
+  }
   const Buffer<float> x_features = x.shares.copy(), y_features(y.scores.size());
   for (size_t i = 0; i < x.length(); ++i) x_features[i * depth + letters] = x_costs.existing[i];
   for (size_t j = 0; j < y.length(); ++j) {

@@ -143,7 +143,7 @@ class Forest {
   void make(size_t node, Worker& worker) {
     const auto [smaller, larger] = children(node);
     const LetterProfile x = take_profile(smaller), y = take_profile(larger);
-    const Cells matches = match_profiles(runtime_.target, scoring_, x, y, worker);
+    const Cells matches = match_profiles(runtime_.target, scoring_, x, y, false, worker);
     const ColumnMerge merge = merge_by_chain(matches, x.width, y.width);
     nodes_[smaller].runs = runs_of(merge.x);
     nodes_[larger].runs = runs_of(merge.y);

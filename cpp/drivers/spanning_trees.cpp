@@ -1,6 +1,7 @@
 #include "drivers/spanning_trees.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -12,7 +13,7 @@ constexpr size_t kMembersPerTask = 256;
 
 class GroupTable {
  public:
-  explicit GroupTable(const Group& group) : group_(group), table_(group.size() * group.size()) {}
+  explicit GroupTable(const Members& group) : group_(group), table_(group.size() * group.size()) {}
 
   size_t blocks() const { return (group_.size() + kBlock - 1) / kBlock; }
 
@@ -52,15 +53,15 @@ class GroupTable {
   }
 
  private:
-  const Group& group_;
+  const Members& group_;
   Buffer<float> table_;
 };
 
 }  // namespace
 
-Cells nearest_pivots(const Runtime& runtime, const Distances& distances, const Group& members,
-                     const Group& pivots) {
-  Cells edges(members.size());
+Cells nearest_pivots(const Runtime& runtime, const Distances& distances, const Members& members,
+                     const Members& pivots, size_t each) {
+  Cells edges(members.size() * each);
   const size_t tasks = (members.size() + kMembersPerTask - 1) / kMembersPerTask;
   const double work = distances.work_per_pair() * members.size() * pivots.size();
   parallel_for(runtime, tasks, work, [&](size_t task, Worker& worker) {
@@ -70,19 +71,23 @@ Cells nearest_pivots(const Runtime& runtime, const Distances& distances, const G
     distances.between(runtime.target, &members[first], count, pivots.data(), pivots.size(),
                       found.data(), worker);
     for (size_t k = 0; k < count; ++k) {
-      const float *row = &found[k * pivots.size()],
-                  *least = std::min_element(row, row + pivots.size());
-      edges[first + k] = {uint32_t(members[first + k]), uint32_t(pivots[least - row]), *least};
+      float* row = &found[k * pivots.size()];
+      for (size_t rank = 0; rank < each; ++rank) {
+        float* least = std::min_element(row, row + pivots.size());
+        edges[(first + k) * each + rank] = {uint32_t(members[first + k]),
+                                            uint32_t(pivots[least - row]), *least};
+        *least = HUGE_VALF;
+      }
     }
   });
   return edges;
 }
 
 Cells spanning_edges(const Runtime& runtime, const Distances& distances,
-                     const std::vector<Group>& groups) {
+                     const std::vector<Members>& groups) {
   std::vector<size_t> starts{0};
   double work = 0;
-  for (const Group& group : groups) {
+  for (const Members& group : groups) {
     starts.push_back(starts.back() + group.size() - 1);
     work += distances.work_per_pair() * group.size() * group.size() / 2;
   }
@@ -121,7 +126,7 @@ Dendrogram single_linkage(size_t count, std::vector<Cell> edges) {
     if (join[0] == join[1]) continue;
     above[join[0]] = above[join[1]] = count + result.joins.size();
     result.joins.push_back(join);
-    result.distances.push_back(edge.value);
+    result.edges.push_back(edge);
   }
   return result;
 }

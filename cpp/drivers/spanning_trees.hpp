@@ -9,19 +9,19 @@
 namespace colinea {
 
 // An edge between two sequences is a Cell, whose value is their distance.
-using Group = std::vector<int64_t>;
+using Members = std::vector<int64_t>;
 
-// The edge from each member to its nearest pivot.
-Cells nearest_pivots(const Runtime& runtime, const Distances& distances, const Group& members,
-                     const Group& pivots);
+// The edges from each member to its `each` nearest pivots, nearest first.
+Cells nearest_pivots(const Runtime& runtime, const Distances& distances, const Members& members,
+                     const Members& pivots, size_t each);
 
 // The edges of each group's minimum spanning tree (Prim). Time is quadratic in a group's size.
 Cells spanning_edges(const Runtime& runtime, const Distances& distances,
-                     const std::vector<Group>& groups);
+                     const std::vector<Members>& groups);
 
 struct Dendrogram {
   std::vector<Join> joins;
-  std::vector<float> distances;  // of the edge that made each join; rising
+  std::vector<Cell> edges;  // the one that made each join, shortest first
 };
 
 // Joins clusters along the shortest edges first (Kruskal).

@@ -16,7 +16,7 @@
 // 2^180 from one end and by 2^30 from the other can go unnoticed.
 #include "kernels/forward_backward.hpp"
 
-#include "kernels/stripes.hpp"
+#include "kernels/match_odds.hpp"
 
 namespace colinea::COLINEA_TARGET {
 namespace {
@@ -74,7 +74,7 @@ class Solver {
       : automaton_(automaton),
         worker_(worker),
         layout_(y.length),
-        odds_(automaton.letters * layout_.vectors, V{}),
+        odds_(automaton, y, layout_),
         columns_(layout_.vectors, ColumnWeights{}),
         flanks_(kFlankRows * layout_.vectors, V{}),
         states_(layout_.vectors),
@@ -82,23 +82,24 @@ class Solver {
         posterior_row_(layout_.vectors),
         kept_(divide_up(layout_.depth, 4) * 4, 0),
         y_(y) {
-    stripe_odds();
     stripe_flanks();
     tabulate_decay();
   }
 
   // Returns false when T has too little range for this pair.
-  bool solve(const WeightedSequence& x, float threshold, Posterior& posterior) {
+  bool solve(const WeightedSequence& x, Posterior& posterior) {
     if (!spans_a_stripe_) return false;
-    V* matches = worker_.scratch<V>(x.length * layout_.vectors);
+    V* matches = worker_.scratch<V>(x.length * layout_.vectors + odds_.storage_for(x));
+    odds_.start(x, matches + x.length * layout_.vectors);
     scales_.reset(x.length);
     const Total total = forward(x, matches);
     if (!(total.mantissa > 0)) return false;
-    const Total check = backward(x, matches, total, threshold);
+    const Total check = backward(x, matches, total);
     if (!(__builtin_fabs(check.log() - total.log()) < kTotalTolerance)) return false;
     posterior.log_total = total.log();
     Cell* cell = posterior.cells.reset(found_.size());
     for (size_t k = found_.size(); k-- > 0;) *cell++ = found_[k];
+    if (automaton_.keep_forward) keep_forward(matches, posterior);
     return true;
   }
 
@@ -120,17 +121,6 @@ class Solver {
 
   static T* elements(V* row) { return reinterpret_cast<T*>(row); }
   V* flank(FlankRow row) const { return &flanks_[row * layout_.vectors]; }
-
-  void stripe_odds() {
-    const size_t letters = automaton_.letters, stride = layout_.vectors * kLanes<T>;
-    T* odds = elements(odds_.data());
-    layout_.for_each_column([&](size_t j, size_t at) {
-      const float* source = automaton_.odds + y_.codes[j];
-      for (size_t letter = 0; letter < letters; ++letter) {
-        odds[letter * stride + at] = source[letter * letters];
-      }
-    });
-  }
 
   void stripe_flanks() {
     layout_.for_each_column([&](size_t j, size_t at) {
@@ -215,8 +205,8 @@ class Solver {
     return total;
   }
 
-  Total backward(const WeightedSequence& x, const V* matches, const Total& total, float threshold) {
-    const V least = broadcast(T(threshold * total.mantissa));
+  Total backward(const WeightedSequence& x, const V* matches, const Total& total) {
+    const V least = broadcast(T(automaton_.threshold * total.mantissa));
     V* const products = posterior_row_.data();
     uint16_t* const kept = kept_.data();
     Total check;
@@ -241,6 +231,17 @@ class Solver {
     }
     bank(check, scale);
     return check;
+  }
+
+  void keep_forward(V* matches, Posterior& posterior) const {
+    WideNumber* next = posterior.forward.reset(posterior.cells.size());
+    for (const Cell& cell : posterior.cells) {
+      const size_t at = layout_.element(cell.column / layout_.depth, cell.column % layout_.depth);
+      int exponent;
+      const auto fraction =
+          __builtin_frexpl(elements(matches + cell.row * layout_.vectors)[at], &exponent);
+      *next++ = {float(fraction), exponent + scales_[cell.row]};
+    }
   }
 
   // Bit s of kept_[level] marks a cell of stripe s. Four levels are tested at a time.
@@ -274,7 +275,7 @@ class Solver {
     const V exit = broadcast<T>(kForward ? residue.end : residue.begin);
     const V open[] = {broadcast<T>(before_gap.open[0]), broadcast<T>(before_gap.open[1])};
     const V extend[] = {broadcast<T>(automaton_.extend[0]), broadcast<T>(automaton_.extend[1])};
-    const V* odds = &odds_[x.codes[i] * layout_.vectors];
+    const V* odds = odds_.row(i);
     const ColumnWeights* columns = columns_.data();
     ColumnState* states = states_.data();
     const T* decay = decay_.data();
@@ -337,7 +338,7 @@ class Solver {
   const Automaton& automaton_;
   Worker& worker_;
   const StripedLayout<T> layout_;
-  Buffer<V> odds_;  // one row for each letter of x
+  MatchOdds<T> odds_;
   Buffer<ColumnWeights> columns_;
   Buffer<V> flanks_;
   Buffer<ColumnState> states_;
@@ -355,13 +356,12 @@ class Solver {
 }  // namespace
 
 void forward_backward(const Automaton& automaton, const WeightedSequence* xs, size_t count,
-                      const WeightedSequence& y, float threshold, Posterior* posteriors,
-                      Worker& worker) {
+                      const WeightedSequence& y, Posterior* posteriors, Worker& worker) {
   Solver<float> solver(automaton, y, worker);
   for (size_t k = 0; k < count; ++k) {
-    if (!solver.solve(xs[k], threshold, posteriors[k]) &&
-        !Solver<double>(automaton, y, worker).solve(xs[k], threshold, posteriors[k]) &&
-        !Solver<long double>(automaton, y, worker).solve(xs[k], threshold, posteriors[k])) {
+    if (!solver.solve(xs[k], posteriors[k]) &&
+        !Solver<double>(automaton, y, worker).solve(xs[k], posteriors[k]) &&
+        !Solver<long double>(automaton, y, worker).solve(xs[k], posteriors[k])) {
       posteriors[k].log_total = __builtin_nan("");
     }
   }

@@ -1,7 +1,7 @@
 """The compiled kernels. The headers in cpp/ define each computation."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,17 +53,44 @@ class Posteriors:
     def cell_count(self) -> int: ...
     def cells(self, pair: int, /) -> _Cells: ...
 
+class Automaton(Protocol):
+    @property
+    def odds(self) -> _Floats | tuple[NDArray[np.int16], NDArray[np.int16]]: ...
+    @property
+    def weights(self) -> _Floats: ...
+    @property
+    def extend(self) -> tuple[float, float]: ...
+    @property
+    def local(self) -> bool: ...
+
 def forward_backward(
     runtime: Runtime,
-    codes: NDArray[np.uint8],
-    starts: NDArray[np.int64],
-    pairs: NDArray[np.int64],
-    odds: _Floats,
-    weights: _Floats,
-    extend: tuple[float, float],
-    local: bool,
+    codes: _Codes,
+    starts: _Indices,
+    pairs: _Indices,
+    automaton: Automaton,
     threshold: float,
 ) -> tuple[Posteriors, NDArray[np.float64]]: ...
+
+# Sequences 2k and 2k + 1 are a pair. Returns each pair's log total, then the expected counts: of
+# each residue's weights, of each pair's extensions, and for each residue the sum of its
+# matches' features, weighted by their posteriors.
+def expected_counts(
+    runtime: Runtime,
+    starts: _Indices,
+    automaton: Automaton,
+    threshold: float,
+    partners: NDArray[np.int32],
+    reward: float,
+) -> tuple[NDArray[np.float64], _Floats, NDArray[np.float64], _Floats]: ...
+def convolve(
+    runtime: Runtime,
+    weights: _Floats,
+    spacing: int,
+    input: _Floats,
+    starts: _Indices,
+    output: _Floats,
+) -> None: ...
 def root_mean_square(
     runtime: Runtime, first: Posteriors, second: Posteriors, threshold: float, /
 ) -> Posteriors: ...
@@ -74,6 +101,8 @@ class Links:
     def width(self) -> int: ...
     @property
     def count(self) -> int: ...
+    @property
+    def occupancy(self) -> _Floats: ...
 
 def sequence_links(posteriors: Posteriors, sequence: int, self_only: bool, /) -> Links: ...
 def combine_links(
@@ -94,7 +123,7 @@ def unpack_posteriors(
     starts: _Indices, pairs: _Indices, cell_starts: _Indices, cells: _Cells
 ) -> Posteriors: ...
 def merge_by_best_chain(
-    runtime: Runtime, cells: _Cells, rows: int, columns: int
+    runtime: Runtime, cells: _Cells, rows: int, columns: int, pack: bool = True
 ) -> tuple[float, _Merge]: ...
 def merge_profiles(
     runtime: Runtime,
@@ -190,11 +219,11 @@ class Distances:
         by_words: bool,
     ) -> None: ...
     def nearest_pivots(
-        self, runtime: Runtime, members: NDArray[np.int64], pivots: NDArray[np.int64]
+        self, runtime: Runtime, members: NDArray[np.int64], pivots: NDArray[np.int64], each: int = 1
     ) -> _Cells: ...
     def spanning_edges(self, runtime: Runtime, groups: Sequence[NDArray[np.int64]]) -> _Cells: ...
 
-def single_linkage(count: int, edges: _Cells) -> tuple[NDArray[np.int64], _Floats]: ...
+def single_linkage(count: int, edges: _Cells) -> tuple[NDArray[np.int64], _Cells]: ...
 
 class LetterScoring:
     def __init__(
@@ -212,3 +241,25 @@ def merge_up(
     starts: NDArray[np.int64],
     joins: NDArray[np.int64],
 ) -> tuple[NDArray[np.int32], NDArray[np.int64]]: ...
+
+class Backbone:
+    def __init__(
+        self,
+        scoring: LetterScoring,
+        codes: _Codes,
+        starts: _Indices,
+        columns: NDArray[np.int32],
+        weights: NDArray[np.float64],
+        width: int,
+    ) -> None: ...
+    def place(
+        self,
+        runtime: Runtime,
+        codes: _Codes,
+        starts: _Indices,
+        relatives: _Indices,
+        fragments: bool,
+    ) -> NDArray[np.int32]: ...
+    def merge_with(self, runtime: Runtime, other: Backbone, /) -> _Merge: ...
+
+def pack_insertions(placed: NDArray[np.int32], starts: _Indices, width: int) -> _Merge: ...

@@ -118,7 +118,7 @@ def test_faulty_arrays_are_refused():
 
     with pytest.raises(ValueError, match="outside the alphabet"):
         run(replace(sequences, codes=sequences.codes + 100))
-    with pytest.raises(ValueError, match="missing or empty"):
+    with pytest.raises(ValueError, match="missing sequence"):
         run(pairs=[(0, 2)])
     with pytest.raises(ValueError, match="four values"):
         run(weights=automaton.weights[1:])

@@ -9,6 +9,7 @@ import numpy as np
 
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Codes, Indices, starts_of
+from colinea.data.stretches import take_stretches
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,10 @@ class Family:
 
     def __getitem__(self, index: int) -> Codes:
         return self.codes[self.starts[index] : self.starts[index + 1]]
+
+    def take(self, chosen: Indices) -> "Family":
+        codes = take_stretches(self.codes, self.starts, chosen)
+        return Family(self.alphabet, codes, starts_of(self.lengths[chosen]))
 
     @cached_property
     def lengths(self) -> Indices:

@@ -5,7 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from colinea.data.arrays import Columns, Indices, positions_of, starts_of
+from colinea.data.arrays import Columns, Indices, starts_of
+from colinea.data.stretches import take_stretches
 
 
 class ColumnMerge(NamedTuple):
@@ -37,7 +38,7 @@ class Layout:
     def take(self, rows: Indices) -> "Layout":
         """These rows, in this order, in the same columns."""
         starts = starts_of(self.starts[rows + 1] - self.starts[rows])
-        return Layout(self.columns[positions_of(self.starts, rows)], starts, self.width)
+        return Layout(take_stretches(self.columns, self.starts, rows), starts, self.width)
 
     def without_empty_columns(self) -> "Layout":
         is_used = np.zeros(self.width, np.bool_)

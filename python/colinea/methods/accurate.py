@@ -1,42 +1,73 @@
-"""Posterior consistency over all pairs of sequences."""
+"""Posterior consistency over all pairs of sequences, under a trained pair model."""
 
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
+
+from colinea.data.alphabets import Alphabet
+from colinea.data.arrays import Floats
+from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
-from colinea.models.published import PairHmm, PartitionFunction
-from colinea.stages.consistency import ConsistencyAligner
+from colinea.models.context import ContextModel, load_model, shipped_model
+from colinea.stages.consistency import ConsistencyAligner, relax
 from colinea.stages.guide_tree import cluster
-from colinea.stages.posteriors import blend, compute_posteriors, posterior_memory
+from colinea.stages.posteriors import THRESHOLD, all_pairs, posterior_memory, run_automaton
 from colinea.stages.progressive import align_progressively
 from colinea.stages.refinement import random_splits, refine
 from colinea.stages.similarity import expected_accuracy
 from colinea.stages.weights import tree_weights
+
+_BYTES_PER_DESCRIBED_RESIDUE = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Accurate(Method):
     ignores_order: ClassVar[bool] = True
 
-    refinements: int = 2
+    model: str = ""  # a file from `colinea train`; by default the one shipped for the type
+    unalign: float = 0  # leave apart what is not homologous with at least this probability
+    rounds: int = 1  # of consistency; each after the first takes cubic time
+    refinements: int = 0
 
     def __post_init__(self) -> None:
-        self.require_at_least(0, "refinements")
+        self.require_at_least(0, "refinements", "unalign")
+        self.require_at_least(1, "rounds")
+        if self.unalign >= 1:
+            raise OptionError(f"unalign is a probability below 1, not {self.unalign}")
+
+    def pair_model(self, alphabet: Alphabet) -> ContextModel:
+        return load_model(self.model, alphabet) if self.model else shipped_model(alphabet)
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
-        posteriors = blend(
-            compute_posteriors(family, PairHmm(), runtime),
-            compute_posteriors(family, PartitionFunction(), runtime),
-            runtime,
-        )
+        model = self.pair_model(family.alphabet)
+        return self.align_described(family, model.describe(family, runtime), model, runtime, tree)
+
+    def align_described(
+        self,
+        family: Family,
+        descriptions: Floats,
+        model: ContextModel,
+        runtime: Runtime,
+        tree: Tree | None,
+    ) -> Result:
+        """Only the family's lengths count here, so each of its sequences may stand for a profile."""
+        automaton = model.automaton_of(descriptions, family.starts)
+        posteriors, _ = run_automaton(family, automaton, all_pairs(len(family)), THRESHOLD, runtime)
         tree = tree or cluster(1 - expected_accuracy(family, posteriors, runtime))
-        aligner = ConsistencyAligner(family, posteriors, tree_weights(tree), runtime)
+        weights = np.sqrt(tree_weights(tree))
+        weights /= weights.sum()
+        for _ in range(self.rounds - 1):
+            posteriors = relax(family, posteriors, weights, runtime)
+        aligner = ConsistencyAligner(family, posteriors, weights, runtime, unalign=self.unalign)
         layout = align_progressively(tree, aligner, runtime)
         splits = random_splits(len(family), self.refinements, self.seed)
         return Result(refine(layout, splits, aligner.profile_of, aligner.align, runtime), tree)
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        return posterior_memory(family, threads, copies=3)
+        copies = 1.2 if self.rounds == 1 and not self.refinements else 3.5
+        described = _BYTES_PER_DESCRIBED_RESIDUE * len(family.codes)
+        return described + posterior_memory(family, threads, copies)

@@ -41,7 +41,7 @@ STRATEGIES: Mapping[str, Callable[[], Method]] = {
 }
 
 METHODS: Mapping[str, Callable[[], Method]] = {
-    "auto": _on_demand("accurate", "Accurate"),
+    "auto": _on_demand("auto", "Auto"),
     "fast": _on_demand("fast", "Fast"),
     "accurate": _on_demand("accurate", "Accurate"),
     "probpfp": _on_demand("probpfp", "ProbPfp"),

@@ -15,7 +15,7 @@ def agreements(posteriors: Posteriors, layouts: Sequence[Layout], runtime: Runti
     """The share of all posterior probability that each layout aligns: its expected SP score."""
 
     def aligned(columns: Columns) -> float:
-        return float(_core.aligned_posteriors(runtime.native, posteriors, columns).sum())
+        return float(_core.aligned_posteriors(runtime.native, posteriors, columns).sum()) / 2
 
     total = aligned(np.zeros_like(layouts[0].columns)) or 1
     return [aligned(layout.columns) / total for layout in layouts]

@@ -33,15 +33,21 @@ def relax(family: Family, posteriors: Posteriors, weights: Doubles, runtime: Run
 
 
 def best_merge(
-    support: Cells, first_width: int, second_width: int, runtime: Runtime
+    support: Cells, first_width: int, second_width: int, runtime: Runtime, pack: bool = True
 ) -> ColumnMerge:
-    """Maximum expected accuracy: the alignment with the largest summed support, and no gap cost."""
-    _, merge = _core.merge_by_best_chain(runtime.native, support, first_width, second_width)
+    """Maximum expected accuracy: the alignment with the largest summed support, and no gap cost.
+
+    With `pack`, what has no support on either side shares columns, and so takes less room.
+    """
+    _, merge = _core.merge_by_best_chain(runtime.native, support, first_width, second_width, pack)
     return ColumnMerge(*merge)
 
 
 class ConsistencyAligner:
-    """A profile aligner. Merging drops links weaker than `threshold`."""
+    """A profile aligner. Merging drops links weaker than `threshold`.
+
+    Two columns stay apart unless their residues are homologous with a probability above `unalign`.
+    """
 
     def __init__(
         self,
@@ -50,12 +56,14 @@ class ConsistencyAligner:
         weights: Doubles,
         runtime: Runtime,
         threshold: float = THRESHOLD,
+        unalign: float = 0,
     ) -> None:
         self._posteriors = posteriors
         self._weights: list[float] = weights.tolist()
         self._witness_weights = _per_residue(family, weights)
         self._runtime = runtime
         self._threshold = threshold
+        self._unalign = unalign
 
     def leaf(self, sequence: int) -> LinkedProfile:
         links = _core.sequence_links(self._posteriors, sequence, False)
@@ -72,7 +80,14 @@ class ConsistencyAligner:
             flipped = self.align(second, first)
             return ColumnMerge(flipped.second, flipped.first, flipped.width)
         support = self.support(first, second)
-        return best_merge(support, first.links.width, second.links.width, self._runtime)
+        if self._unalign:
+            pairs = (
+                first.links.occupancy[support["row"]] * second.links.occupancy[support["column"]]
+            )
+            support["value"] -= np.float32(self._unalign) * pairs
+            support = support[support["value"] > 0]
+        widths = first.links.width, second.links.width
+        return best_merge(support, *widths, self._runtime, pack=not self._unalign)
 
     def join(
         self, first: LinkedProfile, second: LinkedProfile, merge: ColumnMerge

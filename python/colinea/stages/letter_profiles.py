@@ -32,17 +32,20 @@ def letter_scoring(
     matrix: "MatrixLike | None" = None,
     gap_open: float | None = None,
     gap_extend: float | None = None,
+    least_occupancy: float = _LEAST_OCCUPANCY,
 ) -> _core.LetterScoring:
-    """What is not given takes its default for the alphabet. Ambiguous letters score 0."""
+    """What is not given takes its default for the alphabet. Ambiguous letters score 0.
+
+    A column that a smaller share of the rows fills than `least_occupancy` is set aside.
+    """
     defaults = ("BLOSUM62", 12, 0.6) if alphabet is PROTEIN else (_BASE_SCORES, 16, 2)
     gap_open = defaults[1] if gap_open is None else gap_open
     gap_extend = min(defaults[2], gap_open) if gap_extend is None else gap_extend
-    return _native(
-        load_scoring(defaults[0] if matrix is None else matrix, gap_open, gap_extend), alphabet
-    )
+    scoring = load_scoring(defaults[0] if matrix is None else matrix, gap_open, gap_extend)
+    return _native(scoring, alphabet, least_occupancy)
 
 
-def _native(scoring: Scoring, alphabet: Alphabet) -> _core.LetterScoring:
+def _native(scoring: Scoring, alphabet: Alphabet, least_occupancy: float) -> _core.LetterScoring:
     try:
         codes = list(scoring.matrix.encode(alphabet.definite.encode()))
     except InputError as error:
@@ -56,7 +59,7 @@ def _native(scoring: Scoring, alphabet: Alphabet) -> _core.LetterScoring:
     opening, extend = scoring.gap_open - scoring.gap_extend, scoring.gap_extend
     scores += _MATCH_BONUS * extend
     ends = _END_OPEN * opening, _END_EXTEND * extend
-    return _core.LetterScoring(scores, (opening, extend), ends, _LEAST_OCCUPANCY)
+    return _core.LetterScoring(scores, (opening, extend), ends, least_occupancy)
 
 
 def merge_joins(

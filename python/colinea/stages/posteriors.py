@@ -17,7 +17,7 @@ THRESHOLD = 0.01
 
 # Unrelated sequences reach this many cells per residue above the threshold; relatives have fewer.
 _CELLS_PER_RESIDUE = 12
-_BYTES_PER_DENSE_CELL = 4
+_BYTES_PER_DENSE_CELL = 8
 
 
 def posterior_memory(family: Family, threads: int, copies: float) -> float:
@@ -39,16 +39,9 @@ def run_automaton(
     family: Family, automaton: Automaton, pairs: Indices, threshold: float, runtime: Runtime
 ) -> tuple[Posteriors, Doubles]:
     """Each pair's posteriors, and the log of the summed weight of its paths."""
+    native = runtime.native_for("posteriors")
     posteriors, log_totals = _core.forward_backward(
-        runtime.native_for("posteriors"),
-        family.codes,
-        family.starts,
-        pairs,
-        automaton.odds,
-        automaton.weights,
-        automaton.extend,
-        automaton.local,
-        threshold,
+        native, family.codes, family.starts, pairs, automaton, threshold
     )
     if np.isnan(log_totals).any():
         raise TooLargeError("two sequences share repeats too long to compute their posteriors")

@@ -11,7 +11,7 @@ import numpy as np
 
 from colinea import _core
 from colinea.data.alphabets import PROTEIN
-from colinea.data.arrays import Cells, Indices
+from colinea.data.arrays import Cells, Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
@@ -65,19 +65,27 @@ def _edges_of_one_division(
     return [*edges, distances.spanning_edges(runtime.native, groups)]
 
 
-def quick_tree(family: Family, runtime: Runtime, seed: int = 0) -> Tree:
-    """Its joins are in order of rising distance, and a node's height is half that distance."""
+def spanning_edges(family: Family, runtime: Runtime, seed: int) -> Cells:
+    """Edges that connect the family, and hold most or all of its minimum spanning tree."""
     count, distances = len(family), quick_distances(family, runtime)
     if count <= _MOST_COMPARED_WHOLE:
-        edges = distances.spanning_edges(runtime.native_for("guide tree"), [np.arange(count)])
-    else:
-        generator, found = random.Random(seed), []
-        for division in range(_DIVISIONS):
-            runtime.report("guide tree", division, _DIVISIONS)
-            found += _edges_of_one_division(distances, count, generator, runtime)
-        edges = np.concatenate(found)
-    joins, joined_at = _core.single_linkage(count, edges)
-    heights = np.concatenate([np.zeros(count), joined_at / 2])
-    branch_lengths = np.zeros_like(heights)
-    branch_lengths[joins] = heights[count:, None] - heights[joins]
+        return distances.spanning_edges(runtime.native_for("guide tree"), [np.arange(count)])
+    generator, found = random.Random(seed), []
+    for division in range(_DIVISIONS):
+        runtime.report("guide tree", division, _DIVISIONS)
+        found += _edges_of_one_division(distances, count, generator, runtime)
+    return np.concatenate(found)
+
+
+def tree_of_joins(joins: Indices, heights: Doubles) -> Tree:
+    """From the height of each join. One that is below its child's is taken to be level with it."""
+    all_heights = np.concatenate([np.zeros(len(joins) + 1), heights])
+    branch_lengths = np.zeros_like(all_heights)
+    branch_lengths[joins] = np.maximum(heights[:, None] - all_heights[joins], 0)
     return Tree(list(zip(*joins.T.tolist(), strict=True)), branch_lengths.tolist())
+
+
+def quick_tree(family: Family, runtime: Runtime, seed: int = 0) -> Tree:
+    """A node's height is half the distance between its nearest two leaves on either side."""
+    joins, edges = _core.single_linkage(len(family), spanning_edges(family, runtime, seed))
+    return tree_of_joins(joins, edges["value"] / 2)

@@ -3,10 +3,35 @@
 import numpy as np
 
 from colinea.data.arrays import Doubles
+from colinea.data.family import Family
+from colinea.data.layout import Layout
 from colinea.data.tree import Tree
 
 # As a share of the mean weight. Branches of length 0 would otherwise silence a sequence.
 _LEAST_WEIGHT = 0.01
+
+
+def position_weights(family: Family, layout: Layout) -> Doubles:
+    """Henikoff's: a column's weight is shared among its letters, and theirs among their rows."""
+    letters = len(family.alphabet.letters)
+    cells = layout.columns.astype(np.int64) * letters + family.codes
+    counts = np.bincount(cells, minlength=layout.width * letters).reshape(-1, letters)
+    # Sparse columns count for little, or every insertion would make its row look distinct.
+    filled = counts.sum(axis=1) / len(family)
+    shares = (filled / np.maximum(np.count_nonzero(counts, axis=1), 1))[:, None] / np.maximum(
+        counts, 1
+    )
+    rows = np.repeat(np.arange(len(family)), family.lengths)
+    weights = np.bincount(rows, shares.reshape(-1)[cells], len(family)) / np.maximum(
+        family.lengths, 1
+    )
+    return _normalised(weights)
+
+
+def _normalised(weights: Doubles) -> Doubles:
+    weights = np.maximum(weights, _LEAST_WEIGHT * weights.mean() or 1)
+    normalised: Doubles = weights / weights.sum()
+    return normalised
 
 
 def tree_weights(tree: Tree) -> Doubles:
@@ -15,7 +40,4 @@ def tree_weights(tree: Tree) -> Doubles:
     for node, *children in tree.top_down():
         for child in children:
             shares[child] = shares[node] + max(tree.branch_lengths[child], 0) / tree.sizes[child]
-    weights = np.array(shares[: tree.leaf_count])
-    weights = np.maximum(weights, _LEAST_WEIGHT * weights.mean() or 1)
-    normalised: Doubles = weights / weights.sum()
-    return normalised
+    return _normalised(np.array(shares[: tree.leaf_count]))

@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "bindings/common.hpp"
+#include "drivers/posteriors.hpp"
+#include "kernels/convolution.hpp"
+
+namespace colinea {
+namespace {
+
+template <class T>
+Array<T> exactly(const py::handle& object) {
+  if (!py::isinstance<Array<T>>(object))
+    throw py::type_error("an array has the wrong type or order");
+  return py::reinterpret_borrow<Array<T>>(object);
+}
+
+// A view of a colinea.models.automaton.Automaton, which must outlive it.
+FamilyAutomaton checked_automaton(const py::object& source, const Array<uint8_t>& codes,
+                                  float threshold) {
+  require(threshold >= 0, "the threshold must not be negative");
+  const auto weights = exactly<float>(source.attr("weights"));
+  const size_t rows = codes.size();
+  require(size_t(weights.nbytes()) == rows * sizeof(ResidueWeights),
+          "weights must have four values per residue");
+  const auto extend = source.attr("extend").cast<std::array<float, kGapClasses>>();
+  FamilyAutomaton model{};
+  Automaton& automaton = model.automaton;
+  automaton = {nullptr, 0, 0, {extend[0], extend[1]}, source.attr("local").cast<bool>(), threshold};
+  model.codes = codes.data();
+  model.weights = reinterpret_cast<const ResidueWeights*>(weights.data());
+  const py::object odds = source.attr("odds");
+  if (py::isinstance<py::tuple>(odds)) {
+    const auto x = exactly<int16_t>(odds[py::int_(0)]), y = exactly<int16_t>(odds[py::int_(1)]);
+    automaton.depth = x.shape(x.ndim() - 1);
+    require(automaton.depth > 0 && automaton.depth % 2 == 0 && automaton.depth <= kMostFeatures &&
+                size_t(x.size()) == rows * automaton.depth && y.size() == x.size(),
+            "each residue needs an even number of features, up to 128");
+    model.x_features = x.data(), model.y_features = y.data();
+  } else {
+    const auto table = exactly<float>(odds);
+    require(table.ndim() == 2 && table.shape(0) == table.shape(1), "odds must be square");
+    automaton.odds = table.data(), automaton.letters = table.shape(0);
+    check_codes(codes.data(), codes.size(), automaton.letters);
+  }
+  return model;
+}
+
+Posteriors empty_posteriors(std::vector<size_t> starts, std::vector<Pair> pairs) {
+  require(starts.back() <= UINT32_MAX, "too many residues");
+  Posteriors posteriors(std::move(starts), std::move(pairs));
+  for (const auto [x, y] : posteriors.pairs) {
+    require(x != y && posteriors.length(x) && posteriors.length(y),
+            "a pair needs two sequences that are not empty");
+  }
+  return posteriors;
+}
+
+py::tuple run_forward_backward(const Runtime& runtime, const Array<uint8_t>& codes,
+                               const Array<int64_t>& starts, const Array<int64_t>& pairs,
+                               const py::object& automaton, float threshold) {
+  const auto bounds = checked_starts(starts, codes.size());
+  Posteriors posteriors = empty_posteriors(bounds, checked_pairs(pairs, bounds.size() - 1));
+  const FamilyAutomaton model = checked_automaton(automaton, codes, threshold);
+  const auto log_totals =
+      without_gil([&] { return compute_posteriors(runtime, model, posteriors, nullptr); });
+  return py::make_tuple(std::move(posteriors), to_array(log_totals));
+}
+
+Array<float> zeros(size_t rows, size_t columns) {
+  Array<float> array({rows, columns});
+  std::fill_n(array.mutable_data(), array.size(), 0.0f);
+  return array;
+}
+
+py::tuple count(const Runtime& runtime, const Array<int64_t>& starts, const py::object& automaton,
+                float threshold, const Array<int32_t>& partners, float reward) {
+  const size_t residues = partners.size();
+  const auto bounds = checked_starts(starts, residues);
+  std::vector<Pair> pairs;
+  for (uint32_t x = 0; x + 2 < bounds.size(); x += 2) {
+    pairs.push_back({x, x + 1});
+    const auto length = int64_t(bounds[x + 2] - bounds[x + 1]);
+    require(std::all_of(partners.data() + bounds[x], partners.data() + bounds[x + 1],
+                        [&](int32_t partner) { return partner < length; }),
+            "a partner is beyond the end of its sequence");
+  }
+  Posteriors posteriors = empty_posteriors(bounds, pairs);
+  require(py::isinstance<py::tuple>(automaton.attr("odds")), "counts need features");
+  const Array<uint8_t> unused_codes(residues);
+  FamilyAutomaton model = checked_automaton(automaton, unused_codes, threshold);
+  model.partners = partners.data();
+  model.automaton.reward = reward;
+  model.automaton.keep_forward = true;
+
+  Array<float> uses = zeros(residues, 4), matched = zeros(residues, model.automaton.depth);
+  Counts counts{reinterpret_cast<ResidueWeights*>(uses.mutable_data()), matched.mutable_data(),
+                std::vector<double>(pairs.size() * kGapClasses)};
+  const auto log_totals =
+      without_gil([&] { return compute_posteriors(runtime, model, posteriors, &counts); });
+  return py::make_tuple(to_array(log_totals), uses, to_array(counts.extensions), matched);
+}
+
+void convolve_all(const Runtime& runtime, const Array<float>& weights, size_t spacing,
+                  const Array<float>& input, const Array<int64_t>& starts, Array<float>& output) {
+  require(weights.ndim() == 3 && weights.shape(0) % 2 == 1 && weights.shape(2) % kChannelUnit == 0,
+          "weights need an odd number of taps, and outputs in sixteens");
+  require(input.ndim() == 2 && output.ndim() == 2 && input.shape(0) == output.shape(0) &&
+              input.shape(1) == weights.shape(1) && output.shape(1) == weights.shape(2),
+          "the input and output must fit the weights");
+  const Convolution layer{weights.data(), size_t(weights.shape(0)), spacing,
+                          size_t(weights.shape(1)), size_t(weights.shape(2))};
+  const auto bounds = checked_starts(starts, input.shape(0));
+  float* sums = output.mutable_data();
+  const double work = 0.02 * weights.size() * bounds.back();
+  without_gil([&] {
+    parallel_for(runtime, bounds.size() - 1, work, [&](size_t k, Worker& worker) {
+      convolve[runtime.target](layer, input.data() + bounds[k] * layer.inputs,
+                               bounds[k + 1] - bounds[k], sums + bounds[k] * layer.outputs, worker);
+    });
+  });
+}
+
+}  // namespace
+
+void bind_models(py::module_& module) {
+  module.def("forward_backward", &run_forward_backward, py::arg("runtime"), exact("codes"),
+             exact("starts"), exact("pairs"), py::arg("automaton"), py::arg("threshold"));
+  module.def("expected_counts", &count, py::arg("runtime"), exact("starts"), py::arg("automaton"),
+             py::arg("threshold"), exact("partners"), py::arg("reward"));
+  module.def("convolve", &convolve_all, py::arg("runtime"), exact("weights"), py::arg("spacing"),
+             exact("input"), exact("starts"), exact("output"));
+}
+
+}  // namespace colinea

@@ -1,0 +1,77 @@
+"""`accurate` for the hard merges, as many as time allows, and `fast` for the others.
+
+The family is divided into a bounded number of clusters. Each is aligned quickly, and then meets the
+others as one profile. A small and varied family has a cluster for each sequence, and a set of whole
+genomes has only one, so the route changes by degrees.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from colinea.data.family import Family
+from colinea.data.layout import Layout
+from colinea.data.runtime import Runtime
+from colinea.data.tree import Tree
+from colinea.methods.accurate import Accurate
+from colinea.methods.base import Result
+from colinea.methods.fast import Fast
+from colinea.stages.cluster_profiles import describe_clusters
+from colinea.stages.clusters import LONGEST_COMPARED, divide_family, divide_tree
+from colinea.stages.letter_profiles import letter_scoring, merge_joins
+
+_CELLS = 3e8  # of DP, spent on the hard merges of one family
+# The cost of one pair of clusters in DP cells, apart from their DP, for each of their columns.
+_CELLS_PER_COLUMN = 250
+_FEWEST_CLUSTERS = 6
+# Bytes. Posteriors are bounded by the effort; the DP of the longest pair comes on top.
+_BYTES_PER_EFFORT, _BYTES_PER_CELL = 150e6, 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Auto(Accurate):
+    effort: float = 1  # scales the time spent on hard merges
+    easy: float = 0.35  # the divergence, from 0 to 1, below which a merge is quick
+    described: int = 32  # the most sequences that stand for one cluster
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.require_at_least(0, "effort")
+        self.require_at_least(1, "described")
+
+    def cluster_count(self, family: Family) -> int:
+        length = len(family.codes) / len(family)
+        pairs = self.effort * _CELLS / (length * (length + _CELLS_PER_COLUMN))
+        return max(int(min(math.sqrt(2 * pairs), len(family))), _FEWEST_CLUSTERS)
+
+    def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        model, most = self.pair_model(family.alphabet), self.cluster_count(family)
+        if tree:
+            clusters = divide_tree(family, tree, most)
+        else:
+            clusters = divide_family(family, most, self.easy, runtime, self.seed)
+        if len(clusters) == len(family):
+            return super().align(family, runtime, tree)
+
+        columns, widths = merge_joins(
+            family, clusters.joins, letter_scoring(family.alphabet), runtime
+        )
+        if len(clusters) == 1:
+            layout = Layout(columns, family.starts, int(widths[-1]))
+            return Result(layout, tree or clusters.under(Tree([], [0.0])))
+        profiles = describe_clusters(
+            family, clusters.labels, columns, widths[clusters.roots], model, self.described, runtime
+        )
+        top = self.align_described(
+            profiles.outline, profiles.descriptions, model, runtime, clusters.tree
+        )
+        assert top.tree is not None
+        return Result(profiles.spread(top.layout), tree or clusters.under(top.tree))
+
+    def memory_needed(self, family: Family, threads: int) -> float:
+        compared = np.minimum(np.sort(family.lengths)[-2:], [LONGEST_COMPARED, np.inf])
+        is_one_cluster = family.lengths.min() > LONGEST_COMPARED
+        dense = 0 if is_one_cluster else _BYTES_PER_CELL * float(compared.prod()) * threads
+        sparse = min(_BYTES_PER_EFFORT * self.effort, super().memory_needed(family, 0))
+        return Fast().memory_needed(family, threads) + dense + sparse

@@ -1,0 +1,153 @@
+"""A trained pair model, in which a residue's scores and gap costs depend on its neighbourhood.
+
+A small convolutional network describes each residue, and the descriptions give the automaton its
+numbers. They can be averaged over a column first, so the same model aligns profiles.
+"""
+
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from colinea import _core
+from colinea.data.alphabets import NUCLEOTIDE, PROTEIN, Alphabet
+from colinea.data.arrays import Floats, Indices
+from colinea.data.errors import InputError
+from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+from colinea.io.streams import PathLike, open_output
+from colinea.models.automaton import Automaton, Features, flank_lengths
+
+FORMAT_VERSION = 1
+WEIGHTS = Path(__file__).parent / "weights"
+
+# The last columns of a description: the match bias, then the automaton's four weights. Before them
+# is the vector whose products score a match. All are in bits.
+EXTRAS = 5
+
+_ALPHABETS = {len(alphabet.definite): alphabet for alphabet in (PROTEIN, NUCLEOTIDE)}
+
+
+@cache
+def letter_inputs(alphabet: Alphabet) -> Floats:
+    """The network's input for each code. "Any letter" has a channel of its own."""
+    inputs = np.pad(alphabet.meanings, ((0, 0), (0, 1))).astype(np.float32)
+    inputs[-1] = np.eye(inputs.shape[1])[-1]
+    return inputs
+
+
+def flank_knots(lengths: Indices, count: int) -> tuple[Indices, Floats]:
+    """Flank weights are linear in log2(1 + length) between knots: each one's knot, and how far past."""
+    position = np.minimum(np.log2(1 + lengths), count - 1.001)
+    return position.astype(np.int64), (position % 1).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class ContextModel:
+    """docs/training.md lists the arrays."""
+
+    arrays: Mapping[str, Floats]
+    language_model: str = ""  # the name or folder of one whose embeddings are a further input
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        try:
+            with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
+                if (version := int(stored["format"])) != FORMAT_VERSION:
+                    raise ValueError(
+                        f"it has format {version}; this release reads {FORMAT_VERSION}"
+                    )
+                names = set(stored) - {"format", "language_model"}
+                arrays = {name: stored[name].astype(np.float32) for name in names}
+                model = cls(arrays, str(stored["language_model"]))
+            if not all(np.isfinite(array).all() for array in model.arrays.values()):
+                raise ValueError("it has weights that are not numbers")
+            probe = Family.of_codes(model.alphabet, [b"\0", b"\1"])
+            model.automaton_of(cls(arrays).describe(probe, Runtime()), probe.starts)
+        except (zipfile.BadZipFile, LookupError, ValueError, TypeError) as error:
+            raise InputError(f"{path}: is not a usable Colinea model: {error}") from error
+        return model
+
+    def save(self, path: PathLike) -> None:
+        arrays: dict[str, Any] = {
+            name: array.astype(np.float16) for name, array in self.arrays.items()
+        }
+        with open_output(path) as stream:
+            np.savez(stream, format=FORMAT_VERSION, language_model=self.language_model, **arrays)
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return _ALPHABETS[self.arrays["window"].shape[1] - 1]
+
+    def describe(self, family: Family, runtime: Runtime) -> Floats:
+        """A row for each residue."""
+        arrays = self.arrays
+
+        def add(weights: Floats, spacing: float, source: Floats, sums: Floats) -> None:
+            _core.convolve(runtime.native, weights, int(spacing), source, family.starts, sums)
+
+        letters = letter_inputs(family.alphabet)[family.codes]
+        hidden = np.tile(arrays["window_bias"], (len(letters), 1))
+        if self.language_model:
+            from colinea.models.language import language_model
+
+            embedder = language_model(
+                self.language_model, tuple(map(int, arrays["embedded_layers"]))
+            )
+            if embedder.width != len(arrays["projection"]):
+                raise InputError(
+                    f"{self.language_model}: is not the model that the head was trained on"
+                )
+            hidden += embedder.project(family, arrays["projection"], runtime)
+        add(arrays["window"], 1, letters, hidden)
+        for weights, spacing in zip(arrays["layers"], arrays["spacings"], strict=True):
+            add(weights, spacing, hidden, hidden)
+        output = np.zeros((len(letters), arrays["output"].shape[-1]), np.float32)
+        add(arrays["own_letter"], 1, letters, output)
+        add(arrays["output"], 1, hidden, output)
+        return output[:, : len(arrays["gains"])]
+
+    def automaton_of(self, descriptions: Floats, starts: Indices) -> Automaton:
+        """For descriptions of residues, or their means over columns."""
+        gained = descriptions * self.arrays["gains"]
+        extras = gained[:, -EXTRAS:] + self.arrays["offsets"]
+        for end, lengths in enumerate(flank_lengths(starts)):
+            flanks = self.arrays["flanks"][end]
+            knots, past = flank_knots(np.arange(lengths.max() + 1), len(flanks))
+            extras[:, end - 2] += (flanks[knots] * (1 - past) + flanks[knots + 1] * past)[lengths]
+
+        # Two more features add both residues' biases to the product.
+        x, y = np.ones((2, len(extras), descriptions.shape[1] - EXTRAS + 2), np.float32)
+        x[:, :-2], y[:, :-2] = descriptions[:, :-EXTRAS], gained[:, :-EXTRAS]
+        x[:, -2] = y[:, -1] = extras[:, 0]
+        # Rounding from double precision hides the last bit, in which CPUs' exponentials differ.
+        weights = np.exp2(extras[:, 1:], dtype=np.float64).astype(np.float32, order="C")
+        short, long = (2**bits for bits in self.arrays["extend"].tolist())
+        return Automaton(Features.of_bits(x, y), weights, (short, long), local=True)
+
+    def automaton(self, family: Family, runtime: Runtime | None = None) -> Automaton:
+        return self.automaton_of(self.describe(family, runtime or Runtime()), family.starts)
+
+    def tempered(self, sharpness: float, match_bits: float) -> Self:
+        """Scales every weight's bits, and then adds to those of each match."""
+        names = "gains", "offsets", "flanks", "extend"
+        changed = {name: self.arrays[name] * np.float32(sharpness) for name in names}
+        changed["offsets"][0] += match_bits / 2
+        return replace(self, arrays={**self.arrays, **changed})
+
+
+def load_model(path: PathLike, alphabet: Alphabet) -> ContextModel:
+    model = ContextModel.load(path)
+    if model.alphabet is not alphabet:
+        kind = "proteins" if model.alphabet is PROTEIN else "DNA and RNA"
+        raise InputError(f"{path}: is a model for {kind}, which these sequences are not")
+    return model
+
+
+@cache
+def shipped_model(alphabet: Alphabet) -> ContextModel:
+    return ContextModel.load(WEIGHTS / ("protein.npz" if alphabet is PROTEIN else "nucleotide.npz"))

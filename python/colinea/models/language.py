@@ -1,0 +1,172 @@
+"""Embeddings from a protein language model of the ESM-2 family. It needs the `deep` extra."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from colinea.data.alphabets import PROTEIN
+from colinea.data.arrays import Floats
+from colinea.data.errors import ColineaError, InputError
+from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+
+try:
+    import torch
+    import transformers
+except ImportError as error:
+    raise ColineaError(
+        f'the deep method needs {error.name}; in Colinea\'s folder, run: pip install ".[deep]"'
+    ) from error
+
+_WINDOW = 1022  # residues; the models were trained on no more
+_OVERLAP = 256
+# Residues in a batch. On a CPU, small batches stay in cache and keep Ctrl-C prompt.
+_BATCH = {"cpu": 512, "cuda": 32768}
+
+
+class _Piece(NamedTuple):
+    """Positions within the family: the stretch that is embedded, and the part of it that is kept."""
+
+    start: int
+    end: int
+    kept: slice
+
+
+def _pieces(family: Family) -> Iterator[_Piece]:
+    """Long sequences are cut into overlapping windows, and each keeps its half of an overlap."""
+    for start, length in zip(family.starts.tolist(), family.lengths.tolist(), strict=False):
+        count = max(1, -(-(length - _OVERLAP) // (_WINDOW - _OVERLAP)))
+        cuts = [start + (length - _OVERLAP) * k // count for k in range(count + 1)]
+        for k in range(count):
+            first, end = cuts[k], cuts[k + 1] + _OVERLAP
+            kept = slice(first + (k > 0) * _OVERLAP // 2, end - (k < count - 1) * _OVERLAP // 2)
+            yield _Piece(first, end, kept)
+
+
+def _batches(family: Family, residues: int) -> list[list[_Piece]]:
+    """Pieces of like length together, so that little is padding."""
+    batches: list[list[_Piece]] = []
+    room = 0
+    for piece in sorted(_pieces(family), key=lambda piece: piece.start - piece.end):
+        if room == 0:
+            batches.append([])
+            room = max(1, residues // (piece.end - piece.start))
+        batches[-1].append(piece)
+        room -= 1
+    return batches
+
+
+@contextmanager
+def _without_reports() -> Iterator[None]:
+    """Loading would list the weights that go unused. A download's own progress bar still shows."""
+    logging = transformers.utils.logging
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    previous = logging.set_tqdm_hook(
+        lambda make, args, options: make(*args, **options | {"disable": True})
+    )
+    try:
+        yield
+    finally:
+        logging.set_tqdm_hook(previous)
+        logging.set_verbosity(verbosity)
+
+
+def _load(source: str) -> tuple[Any, Any]:
+    """The tokenizer and the model. A copy on disk is used without asking the hub."""
+    for local in (True, False):
+        try:
+            with _without_reports():
+                options = {"local_files_only": local, "trust_remote_code": False}
+                model = transformers.EsmModel.from_pretrained(
+                    source, use_safetensors=True, add_pooling_layer=False, **options
+                )
+                return transformers.EsmTokenizer.from_pretrained(source, **options), model
+        except (OSError, ValueError) as error:
+            failure = error
+    raise InputError(
+        f"{source}: cannot load this language model; connect to huggingface.co once, or name a "
+        "folder that has its safetensors with --set language_model=FOLDER"
+    ) from failure
+
+
+class LanguageModel:
+    """Each residue's embedding is the normalised output of the chosen layers, side by side."""
+
+    def __init__(self, source: str, layers: Sequence[int]) -> None:
+        self._tokenizer, model = _load(source)
+        if not 0 < min(layers) <= max(layers) <= len(model.encoder.layer):
+            raise InputError(f"{source}: has {len(model.encoder.layer)} layers, not {max(layers)}")
+        del model.encoder.layer[max(layers) :]
+        model.encoder.emb_layer_norm_after = None
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        has_bfloat16 = self.device == "cuda" or torch.cpu._is_avx512_bf16_supported()
+        self._precision = torch.bfloat16 if has_bfloat16 else torch.float32
+        self._model = model.to(self.device).eval().requires_grad_(False)
+        self._layers = layers
+        self._tokens = np.array(
+            self._tokenizer.convert_tokens_to_ids(list(PROTEIN.letters.replace("J", "L")))
+        )
+        self.width: int = model.config.hidden_size * len(layers)
+
+    def _embed_batch(self, family: Family, batch: list[_Piece]) -> list[torch.Tensor]:
+        tokenizer = self._tokenizer
+        tokens = np.full((len(batch), batch[0].end - batch[0].start + 2), tokenizer.pad_token_id)
+        for row, (start, end, _) in zip(tokens, batch, strict=True):
+            residues = self._tokens[family.codes[start:end]]
+            row[: end - start + 2] = np.r_[tokenizer.cls_token_id, residues, tokenizer.eos_token_id]
+        ids = torch.from_numpy(tokens).to(self.device)
+        is_reduced = self._precision != torch.float32
+        with torch.no_grad(), torch.autocast(self.device, torch.bfloat16, enabled=is_reduced):
+            mask = ids != tokenizer.pad_token_id
+            states = self._model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        chosen = torch.stack([states[layer] for layer in self._layers], dim=2).float()
+        rows = torch.nn.functional.layer_norm(chosen, chosen.shape[-1:]).flatten(2)
+        return [
+            row[1 + kept.start - start : 1 + kept.stop - start]
+            for row, (start, _, kept) in zip(rows, batch, strict=True)
+        ]
+
+    def embed(self, family: Family) -> torch.Tensor:
+        """For training, where the embeddings stay on the device."""
+        whole = torch.empty(len(family.codes), self.width, device=self.device)
+        for batch in _batches(family, _BATCH[self.device] // 4):
+            for piece, rows in zip(batch, self._embed_batch(family, batch), strict=True):
+                whole[piece.kept] = rows
+        return whole
+
+    def project(self, family: Family, projection: Floats, runtime: Runtime) -> Floats:
+        """The embeddings times a matrix. Only one batch of them is held per thread."""
+        result = np.empty((len(family.codes), projection.shape[1]), np.float32)
+        matrix = torch.from_numpy(projection).to(self.device)
+
+        def run(batch: list[_Piece]) -> None:
+            for piece, rows in zip(batch, self._embed_batch(family, batch), strict=True):
+                result[piece.kept] = (rows @ matrix).cpu().numpy()
+
+        threads = runtime.threads if self.device == "cpu" else 1
+        _run_batches(run, _batches(family, _BATCH[self.device]), threads, runtime)
+        return result
+
+
+def _run_batches(
+    run: Callable[[list[_Piece]], None], batches: list[list[_Piece]], threads: int, runtime: Runtime
+) -> None:
+    """One thread to a batch, so that the thread count cannot change the order of any sum."""
+    host_threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        for done, _ in enumerate(pool.map(run, batches), 1):
+            runtime.report("embedding", done, len(batches))
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(host_threads)
+
+
+@lru_cache(maxsize=2)
+def language_model(source: str, layers: tuple[int, ...]) -> LanguageModel:
+    return LanguageModel(source, layers)

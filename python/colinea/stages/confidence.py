@@ -1,0 +1,86 @@
+"""How likely each residue is to be aligned rightly, in an alignment from any source."""
+
+import math
+import random
+from itertools import pairwise
+
+import numpy as np
+
+from colinea import _core
+from colinea.data.arrays import Doubles, Floats, Indices, starts_of
+from colinea.data.family import Family
+from colinea.data.layout import Layout
+from colinea.data.runtime import Runtime
+from colinea.models.context import shipped_model
+from colinea.stages.posteriors import THRESHOLD, all_pairs, run_automaton
+
+# Rows are compared within random panels, whose size keeps the DP cells near this many.
+_CELLS = 2e9
+_SMALLEST_PANEL, _LARGEST_PANEL = 4, 24
+# Longer rows are judged in windows of columns that hold about this many of their residues.
+_WINDOW, _LONGEST_WHOLE = 400, 2500
+# The mean posterior of a residue's partners, and the share of them that are right; docs/methods.md
+# says how it was measured.
+_CALIBRATION = (0, 1), (0, 1)
+
+
+def _sums_and_partners(family: Family, layout: Layout, runtime: Runtime) -> tuple[Doubles, Indices]:
+    """For each residue, its summed posteriors with the others in its column, and their number."""
+    automaton = shipped_model(family.alphabet).automaton(family, runtime)
+    pairs = all_pairs(len(family))
+    pairs = pairs[(family.lengths[pairs] > 0).all(axis=1)]
+    posteriors, _ = run_automaton(family, automaton, pairs, THRESHOLD, runtime)
+    sums = _core.aligned_posteriors(runtime.native, posteriors, layout.columns)
+    return sums, np.bincount(layout.columns)[layout.columns] - 1
+
+
+def _judge_panel(family: Family, layout: Layout, runtime: Runtime) -> Floats:
+    """NaN for a residue with no partner in the panel."""
+    longest = int(family.lengths.max())
+    windows = 1 if longest <= _LONGEST_WHOLE else math.ceil(longest / _WINDOW)
+    busiest = np.flatnonzero(np.bincount(layout.columns, minlength=layout.width))
+    # No window may hold too much of any row, even of one that shares few columns with the rest.
+    windows = max(windows, math.ceil(len(busiest) / (2 * _LONGEST_WHOLE)))
+    cuts = [0, *busiest[len(busiest) * np.arange(1, windows) // windows], layout.width]
+    bounds = np.array([np.searchsorted(layout[row], cuts) for row in range(len(layout))])
+    bounds += layout.starts[:-1, None]
+    means = np.full(len(family.codes), np.nan, np.float32)
+    for first, last in pairwise(bounds.T):
+        residues = np.concatenate([np.arange(*span) for span in zip(first, last, strict=True)])
+        starts = starts_of(last - first)
+        part = Family(family.alphabet, family.codes[residues], starts)
+        columns = layout.columns[residues]
+        sums, partners = _sums_and_partners(
+            part, Layout(columns - columns.min(), starts, 0), runtime
+        )
+        means[residues[partners > 0]] = sums[partners > 0] / partners[partners > 0]
+    return means
+
+
+def mean_posteriors(family: Family, layout: Layout, runtime: Runtime) -> Floats:
+    """For each residue, the mean posterior of its partners. NaN if it is alone in its column."""
+    count, length = len(family), min(len(family.codes) / len(family), _LONGEST_WHOLE)
+    size = min(max(2 * _CELLS / (len(family.codes) * length), _SMALLEST_PANEL), _LARGEST_PANEL)
+    panels = np.array_split(random.Random(0).sample(range(count), count), math.ceil(count / size))
+    means = np.empty(len(family.codes), np.float32)
+    quiet = Runtime(runtime.threads, simd=runtime.simd)
+    for done, rows in enumerate(panels, 1):
+        panel = family.take(rows)
+        found = np.split(_judge_panel(panel, layout.take(rows), quiet), panel.starts[1:-1])
+        for row, values in zip(rows.tolist(), found, strict=True):
+            means[family.starts[row] : family.starts[row + 1]] = values
+        runtime.report("confidence", done, len(panels))
+
+    # A residue whose partners are all in other panels takes the mean of its column.
+    is_known = ~np.isnan(means)
+    known_columns, unknown_columns = layout.columns[is_known], layout.columns[~is_known]
+    sums = np.bincount(known_columns, means[is_known], layout.width)
+    by_column = sums / np.maximum(np.bincount(known_columns, minlength=layout.width), 1)
+    by_column[np.bincount(layout.columns, minlength=layout.width) < 2] = np.nan
+    means[~is_known] = by_column[unknown_columns]
+    return means
+
+
+def estimate_confidence(family: Family, layout: Layout, runtime: Runtime) -> Floats:
+    """For each residue, the expected share of the others in its column that are its homologues."""
+    return np.interp(mean_posteriors(family, layout, runtime), *_CALIBRATION).astype(np.float32)

@@ -1,0 +1,1 @@
+"""Fitting pair models to reference alignments. It needs the `train` extra."""

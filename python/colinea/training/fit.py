@@ -1,0 +1,114 @@
+"""Fitting a context model as a conditional random field.
+
+The objective is the log total weight of the paths when each core match is rewarded, less that
+without the reward. A large reward makes it the likelihood of the reference; a small one, the
+expected number of correct matches. Its gradient is the difference of two sets of expected counts.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import torch
+
+from colinea import _core
+from colinea.data.alphabets import Alphabet
+from colinea.data.arrays import Doubles, Floats
+from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+from colinea.models.automaton import X_UNITS, Y_UNITS, Automaton, Features
+from colinea.models.context import ContextModel
+from colinea.training.examples import Example, ExampleSource
+from colinea.training.network import Network
+from colinea.training.recipes import Recipe
+from colinea.training.references import Reference
+
+_THRESHOLD = 5e-4  # of the posteriors that are counted
+_WARM_UP = 0.03  # share of the steps
+_NETWORK_WEIGHTS = "window", "layers", "output", "projection"
+
+
+def _gradients(
+    examples: list[Example], family: Family, bits: list[Floats], recipe: Recipe, runtime: Runtime
+) -> list[Floats | Doubles]:
+    """Of the loss, in each of the arrays of Network.automaton_bits."""
+    x, y, weights, extend = bits
+    free = Automaton(Features.of_bits(x, y), np.exp2(weights), tuple(np.exp2(extend)), local=True)
+    penalty = recipe.unrelated_bits * np.concatenate([e.is_unrelated for e in examples])
+    x, y = x.copy(), y.copy()
+    x[:, -2] -= penalty
+    y[:, -1] -= penalty
+    guided = replace(free, odds=Features.of_bits(x, y))
+    partners = np.concatenate([np.pad(e.partners, (0, len(e.sequences[1]))) for e in examples])
+
+    # Long pairs count for more than short ones, but not in proportion.
+    shares = np.array([np.count_nonzero(e.partners >= 0) ** -0.5 for e in examples]) / len(examples)
+    per_residue = np.repeat(np.repeat(shares, 2), family.lengths)[:, None].astype(np.float32)
+    is_x = np.repeat(np.arange(len(family)) % 2 == 0, family.lengths)[:, None]
+    free_counts, guided_counts = (
+        _core.expected_counts(
+            runtime.native, family.starts, automaton, _THRESHOLD, partners, reward
+        )
+        for automaton, reward in ((free, 1), (guided, 2**recipe.reward_bits))
+    )
+    _, uses, extensions, matched = map(np.subtract, free_counts, guided_counts)
+    return [
+        matched * (per_residue * is_x / Y_UNITS),
+        matched * (per_residue * ~is_x / X_UNITS),
+        uses * per_residue,
+        (extensions.reshape(-1, 2) * shares[:, None]).sum(axis=0).astype(np.float32),
+    ]
+
+
+def fit(
+    references: list[Reference], alphabet: Alphabet, recipe: Recipe, runtime: Runtime
+) -> ContextModel:
+    source = ExampleSource(references, alphabet, recipe, recipe.seed)
+    embedder = None
+    if recipe.language_model:
+        from colinea.models.language import language_model
+
+        embedder = language_model(recipe.language_model, recipe.embedded_layers)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(recipe.seed)
+        shape = recipe.window, recipe.channels, recipe.spacings, recipe.features
+        network = Network(alphabet, *shape, recipe.device, embedder.width if embedder else 0)
+        groups = [
+            {"params": [value], "weight_decay": recipe.weight_decay * (name in _NETWORK_WEIGHTS)}
+            for name, value in network.weights.items()
+        ]
+        optimiser = torch.optim.AdamW(groups, recipe.learning_rate)
+        for step in range(recipe.steps):
+            done = (step + 0.5) / recipe.steps
+            pace = min(done / _WARM_UP, 1) * (1 + math.cos(math.pi * done)) / 2
+            for group in optimiser.param_groups:
+                group["lr"] = recipe.learning_rate * pace
+            examples = [source.draw() for _ in range(recipe.pairs_per_step)]
+            optimiser.zero_grad()
+            family = Family.of_codes(alphabet, [s.tobytes() for e in examples for s in e.sequences])
+            descriptions = network.describe(
+                family, embedder and embedder.embed(family), recipe.dropout
+            )
+            _accumulate_gradient(network, descriptions, examples, family, recipe, runtime)
+            torch.nn.utils.clip_grad_norm_(network.weights.values(), 1)
+            optimiser.step()
+            runtime.report("training", step + 1, recipe.steps)
+    arrays = {
+        **network.export().arrays,
+        "embedded_layers": np.array(recipe.embedded_layers, np.float32),
+    }
+    return ContextModel(arrays, recipe.language_model).tempered(recipe.sharpness, recipe.match_bits)
+
+
+def _accumulate_gradient(
+    network: Network,
+    descriptions: torch.Tensor,
+    examples: list[Example],
+    family: Family,
+    recipe: Recipe,
+    runtime: Runtime,
+) -> None:
+    bits = network.automaton_bits(descriptions, family.starts)
+    arrays = [tensor.detach().cpu().numpy() for tensor in bits]
+    gradients = _gradients(examples, family, arrays, recipe, runtime)
+    torch.autograd.backward(bits, [network.tensor(gradient) for gradient in gradients])

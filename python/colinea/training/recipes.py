@@ -1,0 +1,66 @@
+"""The settings of a training run, and those behind each shipped model."""
+
+from dataclasses import dataclass, fields
+
+from colinea.data.errors import OptionError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Augmentation:
+    """The chance of each change. Those of flanks and fragments are for each end of each sequence."""
+
+    simulated: float = 0  # a simulated pair in place of a reference
+    closer: float = 0.5
+    second_domain: float = 0.2
+    insertion: float = 0.15
+    flank: float = 0.25
+    fragment: float = 0.04
+    unknown_run: float = 0.03
+    mutation: float = 0.1  # at most, per residue
+
+
+UNCHANGED = Augmentation(**{field.name: 0 for field in fields(Augmentation)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Augmentation):
+    window: int = 11  # residues that the first layer sees
+    channels: int = 48
+    spacings: tuple[int, ...] = (1, 3, 7)  # of the three taps in each later layer
+    features: int = 24
+    language_model: str = ""
+    embedded_layers: tuple[int, ...] = (6, 8, 10, 12)
+
+    reward_bits: float = 4  # for each core match
+    unrelated_bits: float = 1  # taken from a match of a residue known to be unrelated
+    steps: int = 3000
+    pairs_per_step: int = 32
+    learning_rate: float = 6e-3
+    weight_decay: float = 0.1
+    dropout: float = 0.1
+    seed: int = 0
+    device: str = "cpu"
+
+    # Applied to the fitted model, as in ContextModel.tempered.
+    sharpness: float = 1
+    match_bits: float = 0
+
+    def __post_init__(self) -> None:
+        chances = [getattr(self, field.name) for field in fields(Augmentation)]
+        counts = self.steps, self.pairs_per_step, *self.spacings, *self.embedded_layers
+        rules = {
+            "window must be odd": self.window > 0 and self.window % 2 == 1,
+            "channels must be a multiple of 16": self.channels > 0 and self.channels % 16 == 0,
+            "features must be even, from 4 to 128": self.features in range(4, 129, 2),
+            "counts, spacings and layers must be at least 1": min(counts) >= 1,
+            "chances and dropout must be from 0 to 1": all(
+                0 <= p <= 1 for p in (*chances, self.dropout)
+            ),
+            "reward_bits must be above 0 and at most 10": 0 < self.reward_bits <= 10,
+            "learning_rate and sharpness must be positive": min(self.learning_rate, self.sharpness)
+            > 0,
+            "weight_decay and seed must not be negative": min(self.weight_decay, self.seed) >= 0,
+        }
+        for rule, holds in rules.items():
+            if not holds:
+                raise OptionError(rule)
