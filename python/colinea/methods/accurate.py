@@ -5,16 +5,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Floats
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
-from colinea.models.context import ContextModel, load_model, shipped_model
+from colinea.models.context import ContextModel, load_model
 from colinea.stages.consistency import ConsistencyAligner, relax
 from colinea.stages.guide_tree import cluster
+from colinea.stages.model_choice import default_model
 from colinea.stages.posteriors import THRESHOLD, all_pairs, posterior_memory, run_automaton
 from colinea.stages.progressive import align_progressively
 from colinea.stages.refinement import random_splits, refine
@@ -39,11 +39,15 @@ class Accurate(Method):
         if self.unalign >= 1:
             raise OptionError(f"unalign is a probability below 1, not {self.unalign}")
 
-    def pair_model(self, alphabet: Alphabet) -> ContextModel:
-        return load_model(self.model, alphabet) if self.model else shipped_model(alphabet)
+    def pair_model(self, family: Family, runtime: Runtime) -> ContextModel:
+        return (
+            load_model(self.model, family.alphabet)
+            if self.model
+            else default_model(family, runtime)
+        )
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
-        model = self.pair_model(family.alphabet)
+        model = self.pair_model(family, runtime)
         return self.align_described(family, model.describe(family, runtime), model, runtime, tree)
 
     def align_described(
@@ -54,7 +58,7 @@ class Accurate(Method):
         runtime: Runtime,
         tree: Tree | None,
     ) -> Result:
-        """Only the family's lengths count here, so each of its sequences may stand for a profile."""
+        """Only the family's lengths count here, so each sequence may stand for a profile."""
         automaton = model.automaton_of(descriptions, family.starts)
         posteriors, _ = run_automaton(family, automaton, all_pairs(len(family)), THRESHOLD, runtime)
         tree = tree or cluster(1 - expected_accuracy(family, posteriors, runtime))

@@ -43,7 +43,7 @@ class Backbone:
         distances = _core.Distances(native, codes, starts, len(new.alphabet.definite), False)
         pivots, members = np.split(np.arange(len(starts) - 1), [len(candidates)])
         edges = distances.nearest_pivots(native, members, pivots, min(_RELATIVES, len(pivots)))
-        return self._candidate_rows[edges["column"]].reshape(len(new), -1)
+        return self._candidate_rows.take(edges["column"].reshape(len(new), -1))
 
     def place(self, new: Family, fragments: bool) -> Columns:
         """A column for each residue, or -1 for an insertion."""

@@ -46,7 +46,7 @@ class Auto(Accurate):
         return max(int(min(math.sqrt(2 * pairs), len(family))), _FEWEST_CLUSTERS)
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
-        model, most = self.pair_model(family.alphabet), self.cluster_count(family)
+        most = self.cluster_count(family)
         if tree:
             clusters = divide_tree(family, tree, most)
         else:
@@ -60,6 +60,7 @@ class Auto(Accurate):
         if len(clusters) == 1:
             layout = Layout(columns, family.starts, int(widths[-1]))
             return Result(layout, tree or clusters.under(Tree([], [0.0])))
+        model = self.pair_model(family, runtime)
         profiles = describe_clusters(
             family, clusters.labels, columns, widths[clusters.roots], model, self.described, runtime
         )

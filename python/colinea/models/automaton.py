@@ -33,7 +33,7 @@ class Features(NamedTuple):
 
 def _fixed_point(vectors: Floats, units: int) -> NDArray[np.int16]:
     """A vector too long for the kernel is shortened; trained ones are far within the limit."""
-    whole = np.rint(np.clip(vectors * np.float32(units), -32767, 32767))
+    whole: Floats = np.rint(np.clip(vectors * np.float32(units), -32767, 32767))
     squares = np.einsum("ij,ij->i", whole, whole)
     is_long = squares > (_LONGEST_FEATURES * units) ** 2
     if is_long.any():

@@ -23,7 +23,6 @@ from colinea.io.streams import PathLike, open_output
 from colinea.models.automaton import Automaton, Features, flank_lengths
 
 FORMAT_VERSION = 1
-WEIGHTS = Path(__file__).parent / "weights"
 
 # The last columns of a description: the match bias, then the automaton's four weights. Before them
 # is the vector whose products score a match. All are in bits.
@@ -41,7 +40,7 @@ def letter_inputs(alphabet: Alphabet) -> Floats:
 
 
 def flank_knots(lengths: Indices, count: int) -> tuple[Indices, Floats]:
-    """Flank weights are linear in log2(1 + length) between knots: each one's knot, and how far past."""
+    """Flank weights are piecewise linear in log2(1 + length). Gives each knot and how far past."""
     position = np.minimum(np.log2(1 + lengths), count - 1.001)
     return position.astype(np.int64), (position % 1).astype(np.float32)
 
@@ -149,5 +148,5 @@ def load_model(path: PathLike, alphabet: Alphabet) -> ContextModel:
 
 
 @cache
-def shipped_model(alphabet: Alphabet) -> ContextModel:
-    return ContextModel.load(WEIGHTS / ("protein.npz" if alphabet is PROTEIN else "nucleotide.npz"))
+def shipped_model(name: str) -> ContextModel:
+    return ContextModel.load(Path(__file__).parent / "weights" / f"{name}.npz")

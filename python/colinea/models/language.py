@@ -29,7 +29,7 @@ _BATCH = {"cpu": 512, "cuda": 32768}
 
 
 class _Piece(NamedTuple):
-    """Positions within the family: the stretch that is embedded, and the part of it that is kept."""
+    """Positions within the family: the stretch that is embedded, and the part that is kept."""
 
     start: int
     end: int

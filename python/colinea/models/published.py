@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 
 from colinea.data.alphabets import PROTEIN, Alphabet
-from colinea.data.arrays import Doubles, Floats, Indices
+from colinea.data.arrays import Doubles, Floats
 from colinea.data.family import Family
-from colinea.models.automaton import BEGIN, END, OPEN_LONG, OPEN_SHORT, Automaton
+from colinea.models.automaton import BEGIN, END, OPEN_LONG, OPEN_SHORT, Automaton, flank_lengths
 from colinea.models.tables import read_table, read_triangle
 
 # Neither program's protein numbers suit nucleotides. Ours: aligned bases are 70% identical, and
@@ -48,12 +48,6 @@ def _boltzmann_odds(alphabet: Alphabet, temperature: float) -> Doubles:
     return _with_ambiguous_letters(np.exp(read_triangle("gonnet160.txt") / temperature), alphabet)
 
 
-def _flank_lengths(family: Family) -> tuple[Indices, Indices]:
-    """For each residue, how many of its sequence come before it, and how many after."""
-    before = np.arange(len(family.codes)) - np.repeat(family.starts[:-1], family.lengths)
-    return before, np.repeat(family.lengths - 1, family.lengths) - before
-
-
 @dataclass(frozen=True)
 class PairHmm:
     """A match state, and a short and a long gap state for each sequence.
@@ -76,7 +70,7 @@ class PairHmm:
         begins = np.append(1, (decay * start * (1 - extend)).sum(axis=1) / start_in_match)
         ends = np.append(1, (decay * opening * start).sum(axis=1) / start_in_match)
 
-        before, after = _flank_lengths(family)
+        before, after = flank_lengths(family.starts)
         weights: Floats = np.empty((len(family.codes), 4), np.float32)
         weights[:, [OPEN_SHORT, OPEN_LONG]] = opening * (1 - extend) / (stay * unit)
         weights[:, BEGIN], weights[:, END] = begins[before], ends[after]

@@ -1,4 +1,4 @@
-"""Letting each aligned cluster stand as one sequence, by averaging descriptions over its columns."""
+"""Letting an aligned cluster stand as one sequence, by averaging descriptions over its columns."""
 
 from dataclasses import dataclass
 
@@ -70,7 +70,7 @@ def describe_clusters(
         covered[own[0] : own[-1] + 1] += 1
 
     is_kept = filled > _LEAST_OCCUPANCY * covered
-    descriptions = sums[is_kept] / filled[is_kept, None]
+    descriptions = np.divide(sums[is_kept], filled[is_kept, None], dtype=np.float32)
     starts = starts_of(np.add.reduceat(is_kept, column_starts[:-1], dtype=np.int64))
     outline = Family(family.alphabet, np.zeros(starts[-1], np.uint8), starts)
     return ClusterProfiles(outline, descriptions, is_kept, column_starts, labels, members)

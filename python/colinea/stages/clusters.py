@@ -7,18 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from colinea import _core
-from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
-from colinea.data.arrays import Cells, Doubles, Indices, Mask
+from colinea.data.arrays import Doubles, Indices, Mask
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
-from colinea.stages.quick_tree import spanning_edges, tree_of_joins
+from colinea.stages.quick_tree import divergence, spanning_edges, tree_of_joins
 
 # Longer sequences all share one cluster: the posteriors of two of them would take too much memory.
 LONGEST_COMPARED = 5000
 _SIZE_POWER = 0.4  # how much the number of sequences counts, beside their divergence
-# The share of two unrelated sequences that is outside their longest common subsequence.
-_UNSHARED_BY_CHANCE = {PROTEIN: 0.61, NUCLEOTIDE: 0.35}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +58,6 @@ class Clusters:
         return tree_of_joins(joins, np.concatenate([self.heights, heights[top.leaf_count :]]))
 
 
-def _divergence(family: Family, edges: Cells) -> Doubles:
-    """From each pair's distance: 0 if they are identical, and about 1 if they are unrelated."""
-    total = family.lengths[edges["row"]] + family.lengths[edges["column"]]
-    squared = edges["value"].astype(np.float64) ** 2
-    common = total / (1 + np.sqrt(1 + squared * total))
-    share: Doubles = (1 - 2 * common / total) / _UNSHARED_BY_CHANCE[family.alphabet]
-    return share
-
-
 def _smaller_sides(joins: Indices) -> Indices:
     sizes = [1] * (len(joins) + 1)
     for left, right in joins.tolist():
@@ -79,13 +67,12 @@ def _smaller_sides(joins: Indices) -> Indices:
 
 
 def divide_family(family: Family, most: int, easy: float, runtime: Runtime, seed: int) -> Clusters:
-    """Cuts the spanning tree where much is at stake: between distant sequences, with many each side.
+    """Cuts the spanning tree where much is at stake: between large and distant groups.
 
     An edge of less divergence than `easy` is never cut.
     """
     joins, edges = _core.single_linkage(len(family), spanning_edges(family, runtime, seed))
-    divergence = _divergence(family, edges)
-    stakes = (divergence - easy) * _smaller_sides(joins) ** _SIZE_POWER
+    stakes = (divergence(family, edges) - easy) * _smaller_sides(joins) ** _SIZE_POWER
     hardest = np.argsort(-stakes, kind="stable")[: most - 1]
     is_cut: Mask = np.zeros(len(edges), np.bool_)
     is_cut[hardest] = stakes[hardest] > 0

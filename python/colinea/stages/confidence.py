@@ -11,7 +11,8 @@ from colinea.data.arrays import Doubles, Floats, Indices, starts_of
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
-from colinea.models.context import shipped_model
+from colinea.models.context import ContextModel
+from colinea.stages.model_choice import default_model
 from colinea.stages.posteriors import THRESHOLD, all_pairs, run_automaton
 
 # Rows are compared within random panels, whose size keeps the DP cells near this many.
@@ -24,9 +25,11 @@ _WINDOW, _LONGEST_WHOLE = 400, 2500
 _CALIBRATION = (0, 1), (0, 1)
 
 
-def _sums_and_partners(family: Family, layout: Layout, runtime: Runtime) -> tuple[Doubles, Indices]:
+def _sums_and_partners(
+    family: Family, layout: Layout, model: ContextModel, runtime: Runtime
+) -> tuple[Doubles, Indices]:
     """For each residue, its summed posteriors with the others in its column, and their number."""
-    automaton = shipped_model(family.alphabet).automaton(family, runtime)
+    automaton = model.automaton(family, runtime)
     pairs = all_pairs(len(family))
     pairs = pairs[(family.lengths[pairs] > 0).all(axis=1)]
     posteriors, _ = run_automaton(family, automaton, pairs, THRESHOLD, runtime)
@@ -34,7 +37,7 @@ def _sums_and_partners(family: Family, layout: Layout, runtime: Runtime) -> tupl
     return sums, np.bincount(layout.columns)[layout.columns] - 1
 
 
-def _judge_panel(family: Family, layout: Layout, runtime: Runtime) -> Floats:
+def _judge_panel(family: Family, layout: Layout, model: ContextModel, runtime: Runtime) -> Floats:
     """NaN for a residue with no partner in the panel."""
     longest = int(family.lengths.max())
     windows = 1 if longest <= _LONGEST_WHOLE else math.ceil(longest / _WINDOW)
@@ -51,7 +54,7 @@ def _judge_panel(family: Family, layout: Layout, runtime: Runtime) -> Floats:
         part = Family(family.alphabet, family.codes[residues], starts)
         columns = layout.columns[residues]
         sums, partners = _sums_and_partners(
-            part, Layout(columns - columns.min(), starts, 0), runtime
+            part, Layout(columns - columns.min(), starts, 0), model, runtime
         )
         means[residues[partners > 0]] = sums[partners > 0] / partners[partners > 0]
     return means
@@ -63,10 +66,11 @@ def mean_posteriors(family: Family, layout: Layout, runtime: Runtime) -> Floats:
     size = min(max(2 * _CELLS / (len(family.codes) * length), _SMALLEST_PANEL), _LARGEST_PANEL)
     panels = np.array_split(random.Random(0).sample(range(count), count), math.ceil(count / size))
     means = np.empty(len(family.codes), np.float32)
+    model = default_model(family, runtime)
     quiet = Runtime(runtime.threads, simd=runtime.simd)
     for done, rows in enumerate(panels, 1):
         panel = family.take(rows)
-        found = np.split(_judge_panel(panel, layout.take(rows), quiet), panel.starts[1:-1])
+        found = np.split(_judge_panel(panel, layout.take(rows), model, quiet), panel.starts[1:-1])
         for row, values in zip(rows.tolist(), found, strict=True):
             means[family.starts[row] : family.starts[row + 1]] = values
         runtime.report("confidence", done, len(panels))

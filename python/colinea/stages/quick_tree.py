@@ -10,7 +10,7 @@ import random
 import numpy as np
 
 from colinea import _core
-from colinea.data.alphabets import PROTEIN
+from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.arrays import Cells, Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
@@ -23,6 +23,8 @@ _DIVISIONS = 3
 _PIVOTS = 16
 # Past these mean lengths, shared words tell as much as a common subsequence, far sooner.
 _LONG_PROTEIN, _LONG_NUCLEOTIDE = 2000, 800
+# The share of two unrelated sequences that is outside their longest common subsequence.
+_UNSHARED_BY_CHANCE = {PROTEIN: 0.61, NUCLEOTIDE: 0.35}
 
 
 def quick_distances(family: Family, runtime: Runtime) -> _core.Distances:
@@ -31,6 +33,15 @@ def quick_distances(family: Family, runtime: Runtime) -> _core.Distances:
     by_words = len(family.codes) > long * len(family)
     letters = len(family.alphabet.definite)
     return _core.Distances(runtime.native, family.codes, family.starts, letters, by_words)
+
+
+def divergence(family: Family, edges: Cells) -> Doubles:
+    """From each pair's distance: 0 if they are identical, and about 1 if they are unrelated."""
+    total = family.lengths[edges["row"]] + family.lengths[edges["column"]]
+    squared = edges["value"].astype(np.float64) ** 2
+    common = total / (1 + np.sqrt(1 + squared * total))
+    share: Doubles = (1 - 2 * common / total) / _UNSHARED_BY_CHANCE[family.alphabet]
+    return share
 
 
 def _split(edges: Cells) -> list[Indices]:

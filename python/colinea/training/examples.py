@@ -1,7 +1,7 @@
 """Training pairs that look like users' input.
 
 References are mostly trimmed and distant. A model fitted to them alone does badly on full-length
-sequences, so pairs are brought closer, chained, cut short, and given unrelated flanks and insertions.
+sequences, so pairs are brought closer, chained, cut short, and given unrelated stretches.
 """
 
 from collections import Counter
@@ -67,12 +67,12 @@ class ExampleSource:
         pair = np.vstack([reference.codes[rows], reference.is_core[rows].all(axis=0)])
         pair = pair[:, (pair[:2] != GAP).any(axis=0)]
         start = self._random.integers(max(pair.shape[1] - _LONGEST_PAIR, 0) + 1)
-        return pair[:, start : start + _LONGEST_PAIR]
+        return pair[:, start : start + _LONGEST_PAIR].astype(np.int8)
 
     def _simulated_pair(self) -> _Pair:
         """Substitutions and indels that fall anywhere, as they do where no structure is kept."""
         pair = self._unrelated(0, self._length(60, 400))
-        length, rate = pair.shape[1], self._random.uniform(0.05, 0.9)
+        length, rate = pair.shape[1], self._random.uniform(0.05, 0.7)
         pair[1], pair[2] = self._substituted(pair[0].copy(), rate), _CORE
         for start in np.flatnonzero(
             self._random.random(length) < rate * self._random.uniform(0.01, 0.12)

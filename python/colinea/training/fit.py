@@ -51,7 +51,9 @@ def _gradients(
         )
         for automaton, reward in ((free, 1), (guided, 2**recipe.reward_bits))
     )
-    _, uses, extensions, matched = map(np.subtract, free_counts, guided_counts)
+    uses, extensions, matched = (
+        np.subtract(*counts) for counts in zip(free_counts[1:], guided_counts[1:], strict=True)
+    )
     return [
         matched * (per_residue * is_x / Y_UNITS),
         matched * (per_residue * ~is_x / X_UNITS),

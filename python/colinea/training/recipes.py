@@ -7,7 +7,7 @@ from colinea.data.errors import OptionError
 
 @dataclass(frozen=True, kw_only=True)
 class Augmentation:
-    """The chance of each change. Those of flanks and fragments are for each end of each sequence."""
+    """The chance of each change. Flanks and fragments are drawn for each end of each sequence."""
 
     simulated: float = 0  # a simulated pair in place of a reference
     closer: float = 0.5

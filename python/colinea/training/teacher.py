@@ -37,7 +37,7 @@ def _label(
     is_identical = pair[0][sure["row"]] == pair[1][sure["column"]]
     if len(sure) < _FEWEST_SURE or is_identical.mean() > _MOST_IDENTICAL:
         return None
-    merge = best_merge(cells, *pair.lengths.tolist(), runtime=runtime)
+    merge = best_merge(cells, len(pair[0]), len(pair[1]), runtime)
     codes, is_core = np.full((2, merge.width), GAP, np.int8), np.zeros((2, merge.width), np.bool_)
     codes[0, merge.first], codes[1, merge.second] = pair[0], pair[1]
     is_core[0, merge.first[sure["row"]]] = is_core[1, merge.second[sure["column"]]] = True
