@@ -21,3 +21,10 @@ def starts_of(lengths: Sequence[int] | Indices) -> Indices:
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
     return starts
+
+
+def positions_of(starts: Indices, chosen: Indices) -> Indices:
+    """The positions of the chosen stretches' elements, one stretch after another."""
+    lengths = starts[chosen + 1] - starts[chosen]
+    new_starts = starts_of(lengths)
+    return np.arange(new_starts[-1]) + np.repeat(starts[chosen] - new_starts[:-1], lengths)

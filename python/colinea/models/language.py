@@ -63,7 +63,7 @@ def _batches(family: Family, residues: int) -> list[list[_Piece]]:
 @contextmanager
 def _without_reports() -> Iterator[None]:
     """Loading would list the weights that go unused. A download's own progress bar still shows."""
-    logging = transformers.utils.logging
+    logging: Any = transformers.utils.logging
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
     previous = logging.set_tqdm_hook(
@@ -81,7 +81,7 @@ def _load(source: str) -> tuple[Any, Any]:
     for local in (True, False):
         try:
             with _without_reports():
-                options = {"local_files_only": local, "trust_remote_code": False}
+                options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
                 model = transformers.EsmModel.from_pretrained(
                     source, use_safetensors=True, add_pooling_layer=False, **options
                 )

@@ -51,9 +51,8 @@ def _gradients(
         )
         for automaton, reward in ((free, 1), (guided, 2**recipe.reward_bits))
     )
-    uses, extensions, matched = (
-        np.subtract(*counts) for counts in zip(free_counts[1:], guided_counts[1:], strict=True)
-    )
+    uses, matched = free_counts[1] - guided_counts[1], free_counts[3] - guided_counts[3]
+    extensions = free_counts[2] - guided_counts[2]
     return [
         matched * (per_residue * is_x / Y_UNITS),
         matched * (per_residue * ~is_x / X_UNITS),
