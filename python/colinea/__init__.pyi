@@ -1,6 +1,9 @@
+from .api import add as add
+from .api import add_in_parts as add_in_parts
 from .api import align as align
 from .api import distances as distances
 from .api import k_best_pairwise as k_best_pairwise
+from .api import merge as merge
 from .api import pairwise as pairwise
 from .api import pairwise_scores as pairwise_scores
 from .api import read_alignment as read_alignment

@@ -2,8 +2,9 @@
 
 import os
 import warnings
-from collections.abc import Iterable
-from typing import IO, Any
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from typing import IO, TYPE_CHECKING, Any
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles
@@ -14,7 +15,14 @@ from colinea.data.sequence_type import SequenceType
 from colinea.data.tree import Tree
 from colinea.io.formats import choose_format
 from colinea.io.objects import cleaned
-from colinea.io.sources import Source, load_alignment, load_records, load_tree, name_of
+from colinea.io.sources import (
+    Source,
+    load_alignment,
+    load_records,
+    load_tree,
+    name_of,
+    stream_records,
+)
 from colinea.io.streams import PathLike, as_binary
 from colinea.methods.base import Method
 from colinea.methods.options import Options, Order
@@ -30,28 +38,38 @@ from colinea.stages.pairwise import (
     score_all_pairs,
 )
 
+if TYPE_CHECKING:
+    from colinea.methods.extending import Extender
 
-def warn_caller(messages: Iterable[str], depth: int = 1) -> None:
+_MOST_WARNINGS = 10
+
+
+def warn_caller(messages: Sequence[str], depth: int = 1) -> None:
     """Warns at the line that called the public function, which is `depth` calls above this."""
+    if (more := len(messages) - _MOST_WARNINGS) > 1:
+        messages = [*messages[:_MOST_WARNINGS], f"{more:,} more warnings are in the result's list"]
     for message in messages:
         warnings.warn(message, ColineaWarning, stacklevel=depth + 2)
 
 
-def make_options(
-    tree: object,
-    order: Order,
-    adjust_direction: bool,
-    codon: bool,
-    genetic_code: int | str | None,
-    mask_below: float,
-) -> Options:
-    return Options(
+def prepare(
+    method: str | Method,
+    tree: object = None,
+    codon: bool = False,
+    genetic_code: int | str | None = None,
+    **keywords: Any,
+) -> tuple[Method, Options]:
+    """Sorts the keywords of `align` into options and the method's settings."""
+    options = Options(
         tree=tree if tree is None or isinstance(tree, Tree) else load_tree(tree),
-        order=order,
-        adjust_direction=adjust_direction,
         genetic_code=1 if codon and genetic_code is None else genetic_code,
-        mask_below=mask_below,
+        **{
+            field.name: keywords.pop(field.name)
+            for field in fields(Options)
+            if field.name in keywords
+        },
     )
+    return resolve_method(method, keywords), options
 
 
 def align(
@@ -80,11 +98,89 @@ def align(
     >>> align(["MKVLAT", "MKLAT"]).rows
     ['MKVLAT', 'MK-LAT']
     """
-    chosen, runtime = resolve_method(method, settings), Runtime.using(threads, progress)
-    options = make_options(tree, order, adjust_direction, codon, genetic_code, mask_below)
+    settings |= {"order": order, "adjust_direction": adjust_direction, "mask_below": mask_below}
+    chosen, options = prepare(method, tree, codon, genetic_code, **settings)
+    runtime = Runtime.using(threads, progress)
     alignment = align_records(load_records(sequences), chosen, type, runtime, options)
     warn_caller(alignment.warnings)
     return alignment
+
+
+def add(
+    alignment: Source,
+    sequences: Source,
+    *,
+    keep_length: bool = False,
+    fragments: bool = False,
+    adjust_direction: bool = False,
+    threads: int | None = None,
+    type: SequenceType | None = None,
+    progress: Progress | None = None,
+) -> Alignment:
+    """The alignment's rows and then the new sequences. The old columns stay intact.
+
+    With `keep_length` no column is added: each insertion is deleted, and listed in
+    details["deleted"]. With `fragments`, a new sequence is expected to cover only a part.
+
+    >>> add(["MKVLATWQRE", "MK-LATWQRE"], ["MKVLATWRE"]).rows[2]
+    'MKVLATW-RE'
+    """
+    extender = _extender(alignment, type, threads, progress, fragments, adjust_direction)
+    if not keep_length:
+        result = extender.add(load_records(sequences))
+    else:
+        result = extender.gather(list(extender.place(stream_records(sequences))))
+        if count := len(result.details["deleted"]):
+            warn_caller(
+                [f"deleted {count:,} insertions to keep the length; see details['deleted']"]
+            )
+    warn_caller(result.warnings)
+    return result
+
+
+def add_in_parts(
+    alignment: Source,
+    sequences: Source,
+    *,
+    fragments: bool = False,
+    adjust_direction: bool = False,
+    threads: int | None = None,
+    type: SequenceType | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Alignment]:
+    """As `add` with `keep_length`, in constant memory: yields the new rows alone, part by part."""
+    extender = _extender(alignment, type, threads, progress, fragments, adjust_direction)
+    for part in extender.place(stream_records(sequences)):
+        warn_caller(part.warnings)
+        yield part
+
+
+def merge(
+    first: Source,
+    second: Source,
+    *,
+    threads: int | None = None,
+    type: SequenceType | None = None,
+    progress: Progress | None = None,
+) -> Alignment:
+    """Aligns two alignments with each other. The columns of each stay intact."""
+    result = _extender(first, type, threads, progress).merge(load_alignment(second))
+    warn_caller(result.warnings)
+    return result
+
+
+def _extender(
+    alignment: Source,
+    type: SequenceType | None,
+    threads: int | None,
+    progress: Progress | None,
+    fragments: bool = False,
+    adjust_direction: bool = False,
+) -> "Extender":
+    from colinea.methods.extending import Extender
+
+    runtime = Runtime.using(threads, progress)
+    return Extender(load_alignment(alignment), type, runtime, fragments, adjust_direction)
 
 
 def _cleaned_pair(first: object, second: object) -> tuple[bytes, bytes]:
@@ -184,7 +280,7 @@ def write_alignment(
 
 
 def write_tree(alignment: Alignment, path: PathLike | IO[Any]) -> None:
-    """Writes the guide tree in Newick or, if there is none, the UPGMA tree of the rows."""
+    """Writes the guide tree in Newick or, if there is none, a tree of the rows."""
     _write(alignment, "tree", path)
 
 

@@ -193,6 +193,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cluster, proteome, t
     assert done_at_the_kill < len(expected)
     assert (process.returncode, results(out)) == (0, expected)
     families = [family(4, 50, k) for k in range(5)]
-    assert list(colinea.align_many(families, scheduler=address)) == list(
+    assert list(colinea.align_many(families, executor=address)) == list(
         map(colinea.align, families)
     )

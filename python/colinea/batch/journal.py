@@ -16,6 +16,7 @@ from colinea.io.streams import PARTIAL_FILES
 
 _NAME = ".colinea-journal"
 _VERSION = 1
+_DIGITS = 32
 
 
 class Entry(NamedTuple):
@@ -29,22 +30,15 @@ class Entry(NamedTuple):
     warnings: list[str]
 
 
-def digest_of(*parts: bytes) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(b"%d:" % len(part))
-        digest.update(part)
-    return digest.hexdigest()[:32]
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_DIGITS]
 
 
-def digest_of_file(path: Path) -> str | None:
-    """None if it cannot be read."""
-    with suppress(OSError), path.open("rb") as stream:
-        digest = hashlib.sha256()
-        while block := stream.read(1 << 16):
-            digest.update(block)
-        return digest.hexdigest()[:32]
-    return None
+def digest_of_file(path: Path) -> str:
+    """Empty if it cannot be read."""
+    with suppress(OSError), path.open("rb", buffering=0) as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:_DIGITS]
+    return ""
 
 
 class Journal:

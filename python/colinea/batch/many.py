@@ -3,14 +3,14 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
 
-from colinea.api import make_options, warn_caller
+from colinea.api import prepare, warn_caller
 from colinea.batch.executors import Place, open_executor, queue_length, run_here
 from colinea.batch.recipe import Recipe
 from colinea.batch.run import Batch, Outcome
@@ -23,30 +23,23 @@ from colinea.io.formats import FORMATS, choose_format
 from colinea.io.sources import Source, load_records
 from colinea.io.streams import PathLike
 from colinea.methods.base import Method
-from colinea.methods.options import Options, Order
+from colinea.methods.options import Options
 from colinea.methods.pipeline import align_records
-from colinea.methods.registry import resolve_method
 
 
 def align_many(
     families: Iterable[Source] | Mapping[Any, Source],
     method: str | Method = "auto",
     *,
-    executor: Executor | None = None,
-    scheduler: str | None = None,
+    executor: Place = None,
     threads: int | None = None,
     return_errors: bool = False,
     type: SequenceType | None = None,
-    order: Order = "input",
-    adjust_direction: bool = False,
-    codon: bool = False,
-    genetic_code: int | str | None = None,
-    mask_below: float = 0,
-    **settings: Any,
+    **keywords: Any,
 ) -> Generator[Any, None, None]:
     """Yields each family's alignment, in order, drawing only a few families ahead.
 
-    The work runs on `executor`, on the Dask cluster at `scheduler`, or else on `threads` threads.
+    The work runs on `executor`, which may be a Dask scheduler's address, or else on threads.
     Files are read here, so workers need not see them. A family that fails raises in its turn or,
     with `return_errors`, gives its exception in place of an alignment. The rest is as in `align`.
 
@@ -55,10 +48,10 @@ def align_many(
     """
     if isinstance(families, str | os.PathLike):
         raise InputError("expected several families, not one path; for a folder, list its files")
-    options = make_options(None, order, adjust_direction, codon, genetic_code, mask_below)
-    align = partial(_align, resolve_method(method, settings), type, options)
+    chosen, options = prepare(method, **keywords)
+    align = partial(_align, chosen, type, options)
     sources = families.values() if isinstance(families, Mapping) else families
-    futures = _in_order(align, sources, Runtime.using(threads).threads, executor or scheduler)
+    futures = _in_order(align, sources, Runtime.using(threads).threads, executor)
     return _results(futures, return_errors)
 
 
@@ -121,27 +114,21 @@ def align_files(
     folder: PathLike,
     method: str | Method = "auto",
     *,
-    executor: Executor | None = None,
-    scheduler: str | None = None,
+    executor: Place = None,
     threads: int | None = None,
     format: str = "fasta",
     progress: Progress | None = None,
     type: SequenceType | None = None,
-    order: Order = "input",
-    adjust_direction: bool = False,
-    codon: bool = False,
-    genetic_code: int | str | None = None,
-    mask_below: float = 0,
-    **settings: Any,
+    **keywords: Any,
 ) -> list[Outcome]:
     """What `colinea batch` does: aligns each file, or each file of a folder, into `folder`.
 
     A family that an earlier run finished is reused. One that fails has the status "failed".
     """
-    options = make_options(None, order, adjust_direction, codon, genetic_code, mask_below)
+    chosen, options = prepare(method, **keywords)
     format = choose_format(format)
     suffixes = {format: FORMATS[format].suffixes[0]}
-    recipe = Recipe(resolve_method(method, settings), type, options, suffixes)
+    recipe = Recipe(chosen, type, options, suffixes)
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    batch = Batch(recipe, Path(folder), Runtime.using(threads, progress), executor or scheduler)
+    batch = Batch(recipe, Path(folder), Runtime.using(threads, progress), executor)
     return list(batch.run(map(Path, paths)))

@@ -15,7 +15,7 @@ from colinea.batch.plan import SUMMARY, Job, plan_jobs
 from colinea.batch.recipe import Made, Payload, Recipe, Report, Task, explain
 from colinea.data.errors import InputError
 from colinea.data.runtime import Runtime
-from colinea.io.streams import encode_text, open_output
+from colinea.io.streams import encode_text, open_output, replacing
 from colinea.io.tables import text_cell
 from colinea.methods.products import save_products
 
@@ -81,7 +81,7 @@ def _count_dominant(jobs: Sequence[Job], threads: int) -> int:
 class _Run:
     def __init__(self, batch: Batch, journal: Journal) -> None:
         self.batch, self.recipe, self.journal = batch, batch.recipe, journal
-        self.settings = f"{__version__} {_describe_settings(batch.recipe)}".encode()
+        self.settings = f"{__version__} {_describe_settings(batch.recipe)}"
         # Outcomes that needed no worker, found while tasks were being drawn.
         self.settled: deque[Outcome] = deque()
 
@@ -127,7 +127,8 @@ class _Run:
             except (OSError, InputError, MemoryError) as error:
                 self.settled.append(Outcome(job.family, "failed", error=explain(job.source, error)))
                 continue
-            digest = digest_of(self.settings, sequences.content, tree.content if tree else b"")
+            parts = self.settings, digest_of(sequences.content), tree and digest_of(tree.content)
+            digest = digest_of(repr(parts).encode())
             if entry := self.journal.current(job.family, digest):
                 self.settled.append(Outcome(job.family, "reused", Report(*entry[3:])))
             else:
@@ -146,26 +147,29 @@ class _Run:
         return {product: self.batch.folder / (task.family + suffix) for product, suffix in suffixes}
 
     def _align_here(self, task: Task, threads: int) -> Outcome:
+        targets = self._targets(task)
         try:
             alignment, report = self.recipe.align(task, threads)
-            report.warnings.extend(save_products(alignment, self._targets(task)))
+            report.warnings.extend(save_products(alignment, targets))
         except Exception as error:
             return Outcome(task.family, "failed", error=explain(task.sequences.path, error))
-        return self._record(task, report)
+        files = {path.name: digest_of_file(path) for path in targets.values()}
+        return self._record(task, report, files)
 
     def _save(self, task: Task, made: Made | str) -> Outcome:
         if isinstance(made, str):
             return Outcome(task.family, "failed", error=made)
+        files = {}
         try:
             for product, path in self._targets(task).items():
-                with open_output(path) as stream:
+                with replacing(path) as stream:
                     stream.write(made.products[product])
+                files[path.name] = digest_of(made.products[product])
         except OSError as error:
             return Outcome(task.family, "failed", error=explain(task.sequences.path, error))
-        return self._record(task, made.report)
+        return self._record(task, made.report, files)
 
-    def _record(self, task: Task, report: Report) -> Outcome:
-        files = {path.name: digest_of_file(path) or "" for path in self._targets(task).values()}
+    def _record(self, task: Task, report: Report, files: dict[str, str]) -> Outcome:
         self.journal.add(Entry(task.family, task.digest, files, *report))
         return Outcome(task.family, "aligned", report)
 

@@ -2,10 +2,11 @@
 
 import argparse
 from ast import literal_eval
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from colinea.data.errors import OptionError
 from colinea.data.sequence_type import SEQUENCE_TYPES
@@ -69,17 +70,22 @@ def _parse_value(name: str, text: str, default: object) -> object:
         raise OptionError(f"{name} takes a value like {default!r}, not {text!r}") from None
 
 
-def chosen_method(arguments: argparse.Namespace) -> Method:
-    method = resolve_method(arguments.method, {"seed": arguments.seed})
-    defaults = {field.name: getattr(method, field.name) for field in fields(method)}
+def parse_settings(assignments: Iterable[str], owner: Any) -> dict[str, Any]:
+    """The values that NAME=VALUE texts give to fields of a dataclass instance."""
+    defaults = {field.name: getattr(owner, field.name) for field in fields(owner)}
     settings = {}
-    for assignment in arguments.set:
+    for assignment in assignments:
         name, equals, text = assignment.partition("=")
         if not equals:
             raise OptionError(f"--set takes NAME=VALUE, not {assignment!r}")
         name = name.replace("-", "_")
         settings[name] = _parse_value(name, text, defaults.get(name))
-    return resolve_method(method, settings)
+    return settings
+
+
+def chosen_method(arguments: argparse.Namespace) -> Method:
+    method = resolve_method(arguments.method, {"seed": arguments.seed})
+    return resolve_method(method, parse_settings(arguments.set, method))
 
 
 def add_scheduler_option(parser: argparse.ArgumentParser) -> None:

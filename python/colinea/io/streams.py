@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, BinaryIO, NamedTuple, TypeAlias, cast
@@ -135,22 +135,21 @@ def check_writable(path: PathLike) -> None:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """Writes beside the file, and renames over it only once all is written."""
-    target = path.resolve()
+    target = path.resolve() if path.is_symlink() else path
     partial = target.with_name(PARTIAL_FILES.replace("*", os.urandom(6).hex()))
     try:
         with partial.open("xb") as stream:
             yield stream
-        if target.exists():
+        with suppress(FileNotFoundError):
             partial.chmod(target.stat().st_mode)
         partial.replace(target)
-    except OSError as error:
-        if error.filename not in (None, os.fspath(partial)):
-            raise
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from error
-    finally:
+    except BaseException as error:
         partial.unlink(missing_ok=True)
+        if isinstance(error, OSError) and error.filename in (None, os.fspath(partial)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+        raise
 
 
 def compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
@@ -176,7 +175,7 @@ def open_output(path: PathLike) -> Iterator[BinaryIO]:
     check_writable(path)
     target = Path(path)
     with (
-        target.open("ab") if is_stream(target) else _replacing(target) as raw,
+        target.open("ab") if is_stream(target) else replacing(target) as raw,
         compressing(raw, target.suffix.lower()) as stream,
     ):
         yield stream

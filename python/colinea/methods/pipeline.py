@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 
 import numpy as np
 
@@ -22,6 +21,9 @@ from colinea.methods.registry import resolve_method
 from colinea.stages.distinct import Selection, select_all, select_distinct
 
 _DEFAULTS = Options()
+_ONE_LEAF = Tree([], [0.0])
+# Past this, comparing all rows takes seconds, and the tree comes from the unaligned sequences.
+_MOST_COMPARED_CELLS = 2e9
 # Offered, in this order, when the chosen method would not fit.
 _LEANER_METHODS = ("auto", "fast")
 
@@ -107,7 +109,7 @@ def _align(
     family = selection.family
     if len(family) < 2:
         alone = np.full(len(family.codes), np.nan, np.float32)
-        result = Result(_ungapped(family), Tree([], [0.0]), alone)
+        result = Result(_ungapped(family), _ONE_LEAF, alone)
     else:
         _require_memory(method, family, records.source, runtime.threads)
         result = method.align(family, runtime, tree and selection.reduce_tree(tree))
@@ -121,7 +123,7 @@ def _align(
         sequence_type,
         alternatives=alternatives,
         details=result.details,
-        find_confidence=partial(_confidence, selection, result, runtime.threads),
+        find_confidence=partial(_confidence, selection, result, sequence_type, runtime.threads),
     )
     if tree:
         return replace(alignment, find_tree=partial(Tree, tree.joins, tree.branch_lengths))
@@ -182,20 +184,24 @@ def _ungapped(family: Family) -> Layout:
     return Layout(np.arange(len(family.codes), dtype=np.int32), family.starts, len(family.codes))
 
 
-def _confidence(selection: Selection, result: Result, threads: int) -> Floats:
+def _confidence(selection: Selection, result: Result, kind: SequenceType, threads: int) -> Floats:
     confidence = result.confidence
     if confidence is None and len(selection.family) < 2:
         confidence = np.full(len(selection.family.codes), np.nan, np.float32)
     if confidence is None:
-        estimate_confidence = import_module("colinea.stages.confidence").estimate_confidence
-        confidence = estimate_confidence(selection.family, result.layout, Runtime(threads))
+        from colinea.stages.confidence import estimate_confidence
+
+        # Alphabets are told by identity, which a pickled alignment has lost.
+        family = replace(selection.family, alphabet=alphabet_of(kind))
+        confidence = estimate_confidence(family, result.layout, Runtime(threads))
     return selection.restore_confidence(confidence)
 
 
 def _estimate(alignment: Alignment, threads: int) -> Floats:
-    selection = select_all(alignment.records, alphabet_of(alignment.known_type()))
+    kind = alignment.known_type()
+    selection = select_all(alignment.records, alphabet_of(kind))
     layout = Layout(alignment.layout.columns, selection.family.starts, alignment.width)
-    return _confidence(selection, Result(layout), threads)
+    return _confidence(selection, Result(layout), kind, threads)
 
 
 def with_confidence(alignment: Alignment, threads: int | None = None) -> Alignment:
@@ -209,12 +215,19 @@ def with_confidence(alignment: Alignment, threads: int | None = None) -> Alignme
 def _cluster_rows(alignment: Alignment) -> Tree:
     from colinea.stages.distances import p_distances
     from colinea.stages.guide_tree import cluster
+    from colinea.stages.quick_tree import quick_tree
 
-    return cluster(p_distances(alignment))
+    if len(alignment) ** 2 * max(alignment.width, 1000) <= _MOST_COMPARED_CELLS:
+        return cluster(p_distances(alignment))
+    selection = select_distinct(alignment.records, alphabet_of(alignment.known_type()))
+    is_single = len(selection.family) < 2
+    return selection.restore_tree(
+        _ONE_LEAF if is_single else quick_tree(selection.family, Runtime(), 0)
+    )
 
 
 def with_tree(alignment: Alignment) -> Alignment:
-    """The alignment, with the UPGMA tree of its rows if it had no guide tree."""
+    """The alignment, with a tree of its rows if it had no guide tree."""
     return replace(alignment, find_tree=alignment.find_tree or partial(_cluster_rows, alignment))
 
 

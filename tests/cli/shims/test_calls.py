@@ -194,6 +194,57 @@ def test_given_trees_are_followed(call):
     assert sorted(leaves("OUT")) == NAMES
 
 
+@pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("mafft --add NEW ALN", {}),
+        (
+            "mafft --preservecase --inputorder --thread -1 --keeplength --add NEW ALN",
+            {"keep_length": True},
+        ),
+        ("mafft --preservecase --inputorder --addfragments NEW ALN", {"fragments": True}),
+        ("clustalw -profile1=ALN -profile2=NEW -sequences -outorder=input -outfile=OUT", {}),
+    ],
+)
+def test_adding_gives_the_old_rows_and_then_the_new(call, line, options):
+    output, _ = call(line)
+    text = Path("OUT").read_text() if "OUT" in line else output
+    assert read(text).rows == colinea.add("ALN", "NEW", **options).rows
+
+
+def test_clustalo_puts_the_new_rows_first(call):
+    call("clustalo --in NEW --profile1 ALN --out OUT")
+    assert colinea.read_alignment("OUT") == colinea.add("ALN", "NEW")[[5, 0, 1, 2, 3, 4]]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "muscle -in1 ALN -in2 ALN2 -out OUT -quiet -profile",
+        "clustalw -profile1=ALN -profile2=ALN2 -outorder=input -outfile=OUT",
+        "clustalo --p1 ALN --p2 ALN2 -o OUT",
+        "mafft --addprofile ALN2 --out OUT ALN",
+        "famsa ALN ALN2 OUT",
+    ],
+)
+def test_profile_against_profile(call, line):
+    call(line)
+    assert colinea.read_alignment("OUT") == colinea.merge("ALN", "ALN2")
+
+
+def test_mafft_maps(call):
+    row = read(call("mafft --add NEW --mapout ALN")[0])[5]
+    header, _, *lines = Path("NEW.map").read_text().splitlines()
+    letters, positions, columns = zip(*(line.split(", ") for line in lines), strict=True)
+    assert (header, "".join(letters)) == (">new one", Path("NEW").read_text().split()[-1])
+    assert positions == tuple(str(k + 1) for k in range(len(letters)))
+    assert [k + 1 for k, x in enumerate(row) if x != "-"] == [int(c) for c in columns if c != "-"]
+    call("mafft --add NEW --compactmapout ALN")
+    expected = f"51W - 56W > {columns[49]}v{int(columns[49]) + 1}"
+    assert Path("NEW.map").read_text().splitlines()[1:] == [">new one", expected]
+
+
 def test_clustalw_names_its_own_files(call):
     shutil.copy("IN", "family.fasta")
     call("clustalw -INFILE=family.fasta")

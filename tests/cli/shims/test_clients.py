@@ -103,6 +103,18 @@ def test_augur(ran, clients, tmp_path):
     assert ran().startswith("mafft --reorder")
 
 
+@pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
+def test_augur_with_an_existing_alignment(ran, clients, tmp_path):
+    old = colinea.align(GENES[:3])
+    colinea.write_alignment(old, "old.fa")
+    (tmp_path / "in.fa").write_text(f">x\n{GENES[3]}\n>y\n{reverse_complement(GENES[4])}\n")
+    options = "-s", "in.fa", "--existing-alignment", "old.fa", "-o", "out.fa"
+    subprocess.run([clients / "bin/augur", "align", *options], check=True)
+    expected = colinea.add(old, {"x": GENES[3], "y": GENES[4]}, keep_length=True)
+    assert sorted(colinea.read_alignment("out.fa")) == list(expected)
+    assert ran().startswith("mafft --add")
+
+
 def test_alphafold(ran, clients):
     script = (
         "import sys; from alphafold.data.tools.kalign import Kalign; "

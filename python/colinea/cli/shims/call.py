@@ -15,7 +15,7 @@ from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, detect_type
 from colinea.data.tree import Tree
 from colinea.io.fasta import write_fasta
-from colinea.io.sources import load_records, load_tree
+from colinea.io.sources import load_alignment, load_records, load_tree, stream_records
 from colinea.io.streams import check_writable, compressing, encode_text, is_stream
 from colinea.methods.base import Method
 from colinea.methods.options import Options
@@ -88,10 +88,33 @@ def align(call: Call, records: Records | None = None, tree: Tree | None = None) 
 
 
 def _extend(call: Call, runtime: Runtime) -> Alignment:
-    raise OptionError("adding to an alignment is not supported")
+    from colinea.methods.extending import Extender
+
+    if call.input is None or (call.add and call.merge):
+        raise OptionError("expected an alignment, and either sequences or another alignment")
+    if call.tree_in or call.matrix or (call.gap_open, call.gap_extend) != (None, None):
+        raise OptionError(
+            "a tree, a matrix or gap costs cannot be given when adding to an alignment"
+        )
+    given = load_alignment(call.input)
+    extender = Extender(
+        given, _type(call, given.records), runtime, call.fragments, call.adjust_direction
+    )
+    if call.merge:
+        return extender.merge(load_alignment(call.merge))
+    assert call.add
+    if not call.keep_length:
+        return extender.add(load_records(call.add))
+    alignment = extender.gather(list(extender.place(stream_records(call.add))))
+    if count := len(alignment.details["deleted"]):
+        call.warn(f"deleted {count:,} insertions to keep the length; --mapout says where")
+    return alignment
 
 
 def write_alignment(call: Call, alignment: Alignment) -> None:
+    if call.added_first and call.order == "input":
+        old = alignment.details["old_rows"]
+        alignment = alignment[[*range(old, len(alignment)), *range(old)]]
     alignment = arrange(alignment, Options(order=call.order))
     if call.case:
         records = replace(

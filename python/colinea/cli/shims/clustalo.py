@@ -85,7 +85,7 @@ def main(name: str, argv: list[str], method: str) -> int:
     ):
         raise OptionError("--profile1 goes with one of --profile2 and -i")
     if call.profile:
-        call.input, call.add = call.profile, call.input
+        call.input, call.add, call.added_first = call.profile, call.input, bool(call.input)
     if call.format == "vienna":
         call.format, call.line_length = "fasta", 0
     for path in (call.output, call.tree_out, call.distances_out):

@@ -31,6 +31,7 @@ class Call:
     merge: str | None = None
     keep_length: bool = False
     fragments: bool = False
+    added_first: bool = False
     # Settings of `fast`.
     matrix: str | None = None
     gap_open: float | None = None

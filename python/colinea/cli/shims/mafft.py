@@ -150,7 +150,7 @@ def _write_map(call: MafftCall, alignment: "Alignment") -> None:
     """Where each added residue went or, if compact, only where the deleted ones were."""
     from colinea.cli.shims.call import write_text
 
-    first = alignment.details["first_added"]
+    first = alignment.details["old_rows"]
     deleted: dict[int, list[tuple[int, int, str]]] = {}
     for record, _, position, column, residues in alignment.details["deleted"]:
         deleted.setdefault(first + record - 1, []).append((position, column, residues))
