@@ -2,6 +2,8 @@ import pickle
 
 import numpy as np
 import pytest
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
 
 import colinea
 from simulate import BASES, family, true_alignment
@@ -32,6 +34,24 @@ def test_one_row_or_column_is_a_string():
 def test_a_slice_that_is_no_alignment(key):
     with pytest.raises(IndexError):
         ALIGNMENT[key]
+
+
+def test_rows_by_name():
+    assert ALIGNMENT[["s3 gene 3", "s0 gene 0"]] == ALIGNMENT[[3, 0]]
+    with pytest.raises(KeyError, match="2 rows are named"):
+        ALIGNMENT[[1, 1]]["s1 gene 1"]
+
+
+def test_a_matrix_is_read_back():
+    assert colinea.read_alignment(ALIGNMENT.to_numpy()).rows == ROWS
+
+
+def test_one_sequence_is_not_taken_for_many_and_a_nameless_record_is_numbered():
+    record = SeqRecord(Seq("MKV"))
+    assert colinea.align([record, record]).names == ["seq1", "seq2"]
+    for single in (record, record.seq, b"MKV"):
+        with pytest.raises(colinea.InputError, match="a collection of sequences"):
+            colinea.align(single)
 
 
 def test_a_pickle_keeps_the_tree():

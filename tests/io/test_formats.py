@@ -107,6 +107,11 @@ def test_a2m_and_a3m_take_match_columns_from_the_first_row(tmp_path):
     assert read(written(alignment, "a2m")).rows == expected
 
 
+def test_a3m_rows_of_equal_length_are_known_by_the_suffix(tmp_path):
+    (tmp_path / "in.a3m").write_text(">a\nMaKV\n>b\nMKcV\n")
+    assert colinea.read_alignment(tmp_path / "in.a3m").rows == ["MaK-V", "M-KcV"]
+
+
 def sequence_file(format):
     records = [
         SeqRecord(

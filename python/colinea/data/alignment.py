@@ -178,22 +178,34 @@ class Alignment:
         """Indexed as a matrix is. One row, by number or name, or one column is a string."""
         rows, columns = key if isinstance(key, tuple) else (key, slice(None))
         if isinstance(rows, str):
-            if self.names.count(rows) != 1:
-                raise KeyError(f"{self.names.count(rows)} rows are named {rows!r}")
-            rows = self.names.index(rows)
-        chosen_rows, chosen_columns = np.arange(len(self))[rows], np.arange(self.width)[columns]
+            rows = self._row_named(rows)
+        elif isinstance(rows, list):
+            rows = [self._row_named(row) if isinstance(row, str) else row for row in rows]
+        chosen_rows, chosen_columns = _chosen(rows, len(self)), _chosen(columns, self.width)
         part = self._take_rows(np.atleast_1d(chosen_rows))
         part = part._take_columns(np.atleast_1d(chosen_columns))
         return part if chosen_rows.ndim == chosen_columns.ndim == 1 else "".join(part.rows)
 
+    @cached_property
+    def _rows_by_name(self) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, name in enumerate(self.records.names):
+            rows.setdefault(name, []).append(row)
+        return rows
+
+    def _row_named(self, name: str) -> int:
+        if len(rows := self._rows_by_name.get(name, [])) != 1:
+            raise KeyError(f"{len(rows)} rows are named {name!r}")
+        return rows[0]
+
     def _take_rows(self, rows: Indices) -> "Alignment":
         if not len(rows):
             raise IndexError("an alignment needs at least one row")
-        if np.array_equal(rows, np.arange(len(self))):
+        if len(rows) == len(self) and (rows == np.arange(len(self))).all():
             return self
         records = self.records.take(rows.tolist())
         columns = take_stretches(self.layout.columns, self.layout.starts, rows)
-        is_permutation = np.array_equal(np.sort(rows), np.arange(len(self)))
+        is_permutation = len(rows) == len(self) == len(np.unique(rows))
         return replace(
             self,
             records=records,
@@ -277,6 +289,11 @@ class Alignment:
 
     def __repr__(self) -> str:
         return f"<Alignment of {len(self)} sequences in {self.width} columns>"
+
+
+def _chosen(key: Any, count: int) -> Indices:
+    """Taking one of many, as a loop over the rows does, must not cost as much as taking all."""
+    return np.array(range(count)[key]) if type(key) is int else np.arange(count)[key]
 
 
 def _conversions() -> Any:

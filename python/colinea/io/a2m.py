@@ -18,9 +18,9 @@ _INSERTED = b"abcdefghijklmnopqrstuvwxyz."
 ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp", "aa_pred", "aa_dssp")
 
 
-def is_a3m(rows: Sequence[bytes]) -> bool:
-    """Whether rows of unequal length have equally many match columns."""
-    if len(set(map(len, rows))) < 2:
+def is_a3m(rows: Sequence[bytes], is_named_so: bool) -> bool:
+    """Whether the rows have equally many match columns. Equal lengths need the file's name too."""
+    if not is_named_so and len(set(map(len, rows))) < 2:
         return False
     counts = {len(row.translate(None, _INSERTED)) for row in rows}
     return len(counts) == 1 and 0 not in counts

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from colinea.data.errors import InputError
 from colinea.data.residues import StrayCharacterError, clean
 from colinea.data.sequence_type import SequenceType
@@ -10,17 +12,23 @@ from colinea.data.sequence_type import SequenceType
 # Classes of scikit-bio and Biotite that say what they hold.
 _DECLARED: Mapping[str, SequenceType] = {"Protein": "protein", "ProteinSequence": "protein"}
 
+_LIBRARIES = ("Bio", "skbio", "biotite")
 
-def _library(value: object) -> set[str]:
-    return {kind.__module__.partition(".")[0] for kind in type(value).__mro__}
+
+def _library_classes(value: object) -> set[str]:
+    """The names of its class and that one's bases, among those of the libraries."""
+    kinds = type(value).__mro__
+    return {kind.__name__ for kind in kinds if kind.__module__.partition(".")[0] in _LIBRARIES}
 
 
 def text_of(sequence: Any) -> str:
     if isinstance(sequence, str):
         return sequence
     sequence = getattr(sequence, "seq", sequence)
-    if isinstance(sequence, str) or _library(sequence) & {"skbio", "biotite"}:
+    if isinstance(sequence, str) or "Sequence" in _library_classes(sequence):
         return str(sequence)
+    if isinstance(sequence, np.ndarray) and sequence.dtype.kind == "U" and sequence.ndim == 1:
+        return "".join(sequence.tolist())
     if isinstance(sequence, bytes | bytearray) or hasattr(sequence, "__bytes__"):
         return bytes(sequence).decode("latin-1")
     raise InputError(f"expected a sequence, not {type(sequence).__name__}")
@@ -51,11 +59,17 @@ def header_of(record: Any) -> str:
 def _named(index: int, item: Any) -> tuple[str, object]:
     if isinstance(item, tuple | list) and len(item) == 2:
         return str(item[0]), item[1]
-    if hasattr(item, "seq") and hasattr(item, "id"):
+    if hasattr(item, "seq") and getattr(item, "id", None) not in (None, "<unknown id>"):
         return header_of(item), item
     if isinstance(metadata := getattr(item, "metadata", None), dict) and metadata.get("id"):
         return _header(str(metadata["id"]), metadata.get("description", "")), item
     return f"seq{index + 1}", item
+
+
+def _is_one_sequence(value: object) -> bool:
+    """Iterating it would give letters, each of which would pass for a sequence."""
+    single = {"Seq", "MutableSeq", "SeqRecord", "Sequence"}
+    return isinstance(value, bytes) or bool(_library_classes(value) & single)
 
 
 def named_sequences(source: Iterable[Any]) -> Iterator[tuple[str, object]]:
@@ -67,7 +81,7 @@ def named_sequences(source: Iterable[Any]) -> Iterator[tuple[str, object]]:
         source = given.get_gapped_sequences()
     elif hasattr(given, "items"):
         source = given.items()
-    elif not isinstance(source, Iterable):
+    elif not isinstance(source, Iterable) or _is_one_sequence(source):
         raise InputError(
             f"expected a path or a collection of sequences, not {type(source).__name__}"
         )

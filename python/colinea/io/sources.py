@@ -48,6 +48,7 @@ class _Input:
             raise InputError("a string is taken as a path; wrap FASTA text in io.StringIO")
         self.source, self.keep_gaps = source, keep_gaps
         self.name = name_of(source)
+        self.is_named_a3m = split_compression(self.name)[0].lower().endswith(".a3m")
         self.declared_type: SequenceType | None = None
 
     def __iter__(self) -> Iterator[_Batch]:
@@ -61,8 +62,7 @@ class _Input:
         format, start = sniff(head, self.name)
         if format == "fasta":
             batches = parse_fasta(chain([head], pieces), self.name, self.keep_gaps)
-            is_a3m = split_compression(self.name)[0].lower().endswith(".a3m")
-            return map(_without_annotations, batches) if is_a3m else batches
+            return map(_without_annotations, batches) if self.is_named_a3m else batches
         text = "".join(chain([head[start:]], pieces))
         if format == "macsim":
             from colinea.io.macsim import parse_macsim
@@ -141,15 +141,15 @@ def load_alignment(source: Source) -> Alignment:
         check_totals(len(names), 0, batches.name)
     from colinea.io.a2m import expand_a3m, is_a3m
 
-    alignment = (expand_a3m if is_a3m(rows) else Alignment.of_rows)(names, rows, batches.name)
-    return replace(alignment, type=batches.declared_type)
+    build = expand_a3m if is_a3m(rows, batches.is_named_a3m) else Alignment.of_rows
+    return replace(build(names, rows, batches.name), type=batches.declared_type)
 
 
 def load_tree(source: Any) -> "Newick":
     """From a path, an open file, Newick text, or a tree of Biopython or scikit-bio."""
     from colinea.io.newick import parse_newick
 
-    if isinstance(source, str) and source.rstrip().endswith(";"):
+    if isinstance(source, str) and source.rstrip().endswith((";", ")")):
         return parse_newick(source, "the tree")
     if (pieces := _pieces_of(source)) is not None:
         return parse_newick("".join(pieces), name_of(source))
