@@ -1,6 +1,6 @@
 """The framework paper's Tables 2 to 9 and its counts of wins, over the 80 strategies.
 
-    python bench/framework_study.py DATA_DIR -o framework.sqlite [--sample N] [--in-full]
+    python bench/framework_study.py DATA_DIR -o framework.sqlite [--most-sequences N] [--in-full]
 
 DATA_DIR holds the sets homstrad and balibase9. Every test is a one-sided Wilcoxon signed-rank test
 of the Developer Score, paired by family.
@@ -15,8 +15,10 @@ import numpy as np
 
 from colinea.evaluation.benchmark.api import benchmark
 from colinea.evaluation.benchmark.groups import by_identity, by_subset
+from colinea.evaluation.benchmark.sets import load_set
 from colinea.evaluation.benchmark.statistics import complete_rows, shapiro, wilcoxon, wins
 from colinea.evaluation.sheet import Sheet, fixed, p_value
+from colinea.io.sources import load_records
 
 SIMILARITIES, TREES, CLASSES = "FQLKP", ["NJ", "UPGMA", "SLMIN", "SLMAX"], ["P", "I", "C", "CI"]
 CONTESTS = [("C", "P"), ("I", "P"), ("C", "I"), ("CI", "P"), ("CI", "I"), ("CI", "C")]
@@ -29,13 +31,11 @@ Groups = dict[str, np.ndarray]
 def load_groups(arguments: argparse.Namespace) -> Groups:
     names = [".".join(parts) for parts in product(SIMILARITIES, TREES, CLASSES)]
     groups = {}
-    for name, sample in (("homstrad", None), ("balibase9", arguments.sample)):
+    for name in ("homstrad", "balibase9"):
+        folder, most = arguments.data / name, arguments.most_sequences
+        only = [case.name for case in load_set(folder) if len(load_records(case.source)) <= most]
         table = benchmark(
-            arguments.data / name,
-            ["strategies"],
-            arguments.results,
-            sample=sample,
-            threads=arguments.threads,
+            folder, ["strategies"], arguments.results, only=only, threads=arguments.threads
         ).of_methods(names)
         members = by_subset(table)
         if name == "homstrad":
@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("-o", "--results", required=True)
     parser.add_argument("-t", "--threads", type=int)
-    parser.add_argument("--sample", type=int, help="of balibase9")
+    parser.add_argument("--most-sequences", type=int, default=100, help="skip larger families")
     parser.add_argument("--in-full", action="store_true", help="every variant's p-values")
     arguments = parser.parse_args()
     groups = load_groups(arguments)
