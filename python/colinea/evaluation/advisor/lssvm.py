@@ -67,25 +67,34 @@ class Regression:
         return _accuracy(self._targets(self.support) + own)
 
 
-def _system(features: Doubles, accuracy: Doubles, settings: Settings) -> tuple[Doubles, Doubles]:
-    """The linear system, with the bias last. Examples are the accuracies that are not NaN."""
+def _solver(features: Doubles, accuracy: Doubles, settings: Settings) -> tuple[Doubles, Doubles]:
+    """The linear maps from the targets to the coefficients, and to the bias.
+
+    They solve [[K + noise, 1], [1, 0]] [coefficients, bias] = [targets, 0], by Cholesky's
+    factorisation of the first block. Examples are the accuracies that are not NaN.
+    """
+    from scipy.linalg import lapack
+
     families, methods = np.nonzero(~np.isnan(accuracy))
-    count = len(families)
-    matrix = np.ones((count + 1, count + 1))
-    matrix[count, count] = 0
-    kernel = matrix[:count, :count]
-    kernel *= _family_kernel(features, features, settings)[families][:, families]
-    kernel *= _method_kernel(accuracy.shape[1], settings)[methods][:, methods]
+    kernel = _family_kernel(features, features, settings)[:, families][families]
+    kernel *= _method_kernel(accuracy.shape[1], settings)[:, methods][methods]
     kernel[families[:, None] == families] += settings.family_variance
-    kernel[np.diag_indices(count)] += settings.noise
-    return matrix, np.append(_target(accuracy[families, methods]), 0)
+    kernel[np.diag_indices(len(families))] += settings.noise
+    factor, _ = lapack.dpotrf(kernel.T, overwrite_a=True)
+    triangle, _ = lapack.dpotri(factor, overwrite_c=True)
+    inverse = triangle + triangle.T
+    inverse[np.diag_indices(len(families))] /= 2
+    sums = inverse.sum(axis=0)
+    inverse -= np.outer(sums, sums / sums.sum())
+    return inverse, sums / sums.sum()
 
 
 def fit(features: Doubles, accuracy: Doubles, settings: Settings) -> Regression:
-    solution = np.linalg.solve(*_system(features, accuracy, settings))
-    coefficients = np.zeros_like(accuracy)
-    coefficients[~np.isnan(accuracy)] = solution[:-1]
-    return Regression(settings, features, coefficients, float(solution[-1]))
+    to_coefficients, to_bias = _solver(features, accuracy, settings)
+    is_example = ~np.isnan(accuracy)
+    targets, coefficients = _target(accuracy[is_example]), np.zeros_like(accuracy)
+    coefficients[is_example] = to_coefficients @ targets
+    return Regression(settings, features, coefficients, float(to_bias @ targets))
 
 
 def predict_held_out(
@@ -95,12 +104,12 @@ def predict_held_out(
 
     One inverse H serves all folds: the residuals of fold S are H[S, S]^-1 (H y)[S].
     """
-    matrix, targets = _system(features, accuracy, settings)
-    inverse, is_example = np.linalg.inv(matrix), ~np.isnan(accuracy)
+    inverse, is_example = _solver(features, accuracy, settings)[0], ~np.isnan(accuracy)
+    targets = _target(accuracy[is_example])
     solution = inverse @ targets
     for fold in np.unique(folds[is_example]):
         members = np.flatnonzero(folds[is_example] == fold)
         targets[members] -= np.linalg.solve(inverse[np.ix_(members, members)], solution[members])
     predicted = np.full_like(accuracy, np.nan)
-    predicted[is_example] = _accuracy(targets[:-1])
+    predicted[is_example] = _accuracy(targets)
     return predicted
