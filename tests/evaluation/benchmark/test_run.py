@@ -1,7 +1,11 @@
 import csv
+import os
+import select
 import shlex
 import shutil
+import signal
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 
@@ -172,3 +176,25 @@ def test_the_report_is_searchable_and_names_stay_text(small_set, results, coline
 def test_probalign_scores_as_published(benchmark_data):
     table = benchmark(benchmark_data / "sabmark", ["probalign"])
     assert [round(100 * table[name].mean(), 2) for name in ("sp", "tc")] == [59.53, 38.63]
+
+
+def test_ctrl_c_keeps_finished_runs_and_stops_the_program(small_set, results):
+    os.mkfifo(pipe := results.with_name("pipe"))
+    holder = python(f"import time; held = open({str(pipe)!r}, 'w'); time.sleep(60)")
+    options = ["-m", "fast", "--command", f"slow={holder}", "-t", "1", "-o", results]
+    process = subprocess.Popen(
+        [sys.executable, "-m", "colinea", "benchmark", small_set, *options],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    with pipe.open() as held:
+        process.send_signal(signal.SIGINT)
+        assert select.select([held], [], [], 20)[0], "the program still holds the pipe"
+    assert process.wait() == 130
+    assert read_results(results).succeeded.sum() == 6
+
+
+def test_the_strategies_share_a_run_but_not_their_scores(small_set):
+    together = benchmark(small_set, ["strategies"], only=["twi_5"])
+    apart = benchmark(small_set, ["K.NJ.P", "F.SLMAX.CI"], only=["twi_5"])
+    assert together.succeeded.sum() == 80
+    assert (together.of_methods(apart.methods)["sp"] == apart["sp"]).all()

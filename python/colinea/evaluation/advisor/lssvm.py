@@ -14,7 +14,7 @@ from colinea.data.arrays import Doubles, Indices
 # The regression is of the accuracy's logit, with this margin so that 0 and 1 stay finite.
 _MARGIN = 0.05
 # Relative error is least below the median, and the more so the harder the family.
-_CAUTION = 0.5
+_CAUTION = 0.6
 
 
 class Settings(NamedTuple):

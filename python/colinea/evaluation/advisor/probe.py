@@ -1,4 +1,4 @@
-"""Features beyond the paper's, from a cheap look at how well a few sequences align in pairs."""
+"""Features beyond the paper's, from a cheap look at how well a few sequences align."""
 
 import numpy as np
 
@@ -7,7 +7,10 @@ from colinea.data.arrays import Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.evaluation.sampling import evenly_spaced
+from colinea.methods.amps import Amps
+from colinea.methods.base import Method
 from colinea.methods.fast import Fast
+from colinea.methods.strategy import Strategy
 from colinea.models.published import PartitionFunction
 from colinea.stages.posteriors import compute_posteriors
 from colinea.stages.similarity import lcs_similarity
@@ -16,6 +19,7 @@ _MOST_SURVEYED = 32  # sequences compared by their longest common subsequence
 _MOST_PROBED = 8  # of those, compared by their posteriors
 _LONGEST = 3000  # residues; of a longer sequence only the start is looked at
 _CONFIDENT = 0.8
+_QUICK_METHODS = {"fast": Fast(), "F.NJ.P": Strategy(), "amps": Amps(ordering="nas")}
 
 
 def _part(family: Family, members: Indices) -> Family:
@@ -50,11 +54,7 @@ def probe_features(family: Family, runtime: Runtime) -> dict[str, float]:
     cells = [posteriors.cells(pair) for pair in range(len(xs))]
     values = [each["value"] for each in cells]
     squares = np.array([(each**2).sum() for each in values])
-    rows = Fast().align(probed, runtime).layout
-    agreeing = [
-        (each["value"][rows[x][each["row"]] == rows[y][each["column"]]] ** 2).sum()
-        for x, y, each in zip(xs.tolist(), ys.tolist(), cells, strict=True)
-    ]
+    matches = _core.expected_matches(runtime.native, posteriors)
     mass = np.array([each.sum() for each in values]) + 1e-3
     confident = np.array([np.count_nonzero(each > _CONFIDENT) for each in values])
     shorter = np.minimum(probed.lengths[xs], probed.lengths[ys])
@@ -63,6 +63,15 @@ def probe_features(family: Family, runtime: Runtime) -> dict[str, float]:
     def over_family(scores: Doubles) -> float:
         """The mean over all pairs, where two sequences with one medoid score 1."""
         return float(1 - ((1 - scores) * weights).sum() / all_pairs)
+
+    def agreement(method: Method) -> float:
+        """The share of the squared posteriors that the method aligns."""
+        rows = method.align(probed, runtime).layout
+        aligned = [
+            (each["value"][rows[x][each["row"]] == rows[y][each["column"]]] ** 2).sum()
+            for x, y, each in zip(xs.tolist(), ys.tolist(), cells, strict=True)
+        ]
+        return over_family(np.array(aligned) / (squares + 1e-9))
 
     def by_best_path(scores: Doubles) -> Doubles:
         """A chain of close relatives can join two distant ones: its weakest link counts."""
@@ -78,11 +87,10 @@ def probe_features(family: Family, runtime: Runtime) -> dict[str, float]:
         "shortest length": float(np.log(family.lengths.min())),
         "length ratio": float(ratios[pairs].mean()),
         "common subsequence": float(similarity[pairs].mean()),
-        "expected accuracy": over_family(
-            _core.expected_matches(runtime.native, posteriors) / shorter
-        ),
+        "expected accuracy": over_family(matches / shorter),
+        "certainty": over_family(matches / mass),
         "sharpness": over_family(squares / mass),
-        "agreement with fast": over_family(np.array(agreeing) / (squares + 1e-9)),
+        **{f"agreement with {name}": agreement(method) for name, method in _QUICK_METHODS.items()},
         "confident share": over_family(confident / shorter),
         "confident share by path": over_family(by_best_path(confident / shorter)),
         "confident residues": float(np.average(np.log(confident + 5), weights=weights)),

@@ -20,7 +20,9 @@ from colinea.io.streams import PathLike
 
 FOLDS = 10
 METHOD = "method"  # its name among the ranked features
-_START = Settings(features=12, sharpness=0.2, method_distance=0.05, family_variance=0.01, noise=0.01)
+_START = Settings(
+    features=12, sharpness=0.2, method_distance=0.05, family_variance=0.01, noise=0.01
+)
 _STEPS = Settings(features=2, sharpness=3, method_distance=3, family_variance=3, noise=3)
 _MOST_STEPS = 4
 
