@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 from Bio.Seq import translate
@@ -22,20 +23,19 @@ import colinea
 COLINEA = [sys.executable, "-m", "colinea"]
 
 
-def measure(command):
-    """CPU seconds, wall seconds and peak megabytes, with those of the children."""
-    started = time.perf_counter()
+def cpu_seconds(command):
+    """With those of its children."""
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024
+    return usage.ru_utime + usage.ru_stime
 
 
 def start_up(folder, family):
     subprocess.run([*COLINEA, "shims", folder], check=True)
     programs = "mafft", folder / "mafft"
-    runs = [[measure([each, "--auto", family])[0] for each in programs] for _ in range(21)]
+    runs = [[cpu_seconds([each, "--auto", family]) for each in programs] for _ in range(21)]
     real, shim = map(statistics.median, zip(*runs, strict=True))
     print(f"mafft {real:.3f} s, shim {shim:.3f} s, ratio {shim / real:.2f}")
 
@@ -54,8 +54,31 @@ def batch(folder, count="10000"):
         text = "".join(f">s{k}\n{row}\n" for k, row in enumerate(rows))
         (folder / "in" / f"{number}.fa").write_text(text)
     for label in ("first run", "resumed"):
-        cpu, wall, peak = measure([*COLINEA, "batch", folder / "in", "-o", folder / "out", "-t2"])
-        print(f"{label}: {wall:.1f} s, two cores {50 * cpu / wall:.0f}% busy, {peak:.0f} MB")
+        watch(label, [*COLINEA, "batch", folder / "in", "-o", folder / "out", "-t2"])
+
+
+def watch(label, command):
+    """A worker that waits only for a core has work, so other load does not change that share."""
+    started, nanoseconds, megabytes = time.perf_counter(), {}, []
+    with subprocess.Popen(command) as process:
+        while process.poll() is None:
+            with suppress(OSError):
+                workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
+                pages = 0
+                for pid in [process.pid, *map(int, workers.split())]:
+                    running, waiting, _ = Path(f"/proc/{pid}/schedstat").read_text().split()
+                    nanoseconds[pid] = int(running), int(waiting)
+                    pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+                megabytes.append(pages * os.sysconf("SC_PAGE_SIZE") >> 20)
+            time.sleep(0.1)
+    wall = time.perf_counter() - started
+    cpu = sum(running for running, _ in nanoseconds.values()) / 1e9
+    ready = sum(sum(times) for pid, times in nanoseconds.items() if pid != process.pid) / 1e9
+    print(
+        f"{label}: {wall:.1f} s, {cpu:.1f} s of CPU, cores {50 * cpu / wall:.0f}% busy, workers "
+        f"with work {50 * ready / wall:.0f}% of the time; {megabytes[len(megabytes) // 10]} MB "
+        f"after a tenth, {max(megabytes)} MB at most"
+    )
 
 
 def by_translation(genes):
