@@ -146,6 +146,7 @@ def test_the_command_sweeps_and_exports(small_set, results, colinea_main):
         (["--command", "x=no-such-aligner {in}"], 2, "there is no program"),
         (["--command", "x=cat {in} > {out}"], 2, "no shell"),
         (["--command", "x=false", "--sample", 1], 1, "1 of 1 runs failed"),
+        (["--command", "x=cat", "--timeout", "-1"], 2, "above 0"),
         (["--only", "RV99"], 1, "no families match"),
     ],
 )

@@ -77,6 +77,8 @@ class Command(Aligner):
     timeout: float | None = None  # seconds
 
     def __post_init__(self) -> None:
+        if self.timeout is not None and not 0 < self.timeout < threading.TIMEOUT_MAX:
+            raise OptionError(f"timeout is a number of seconds above 0, not {self.timeout}")
         try:
             words = shlex.split(self.template)
         except ValueError as error:
