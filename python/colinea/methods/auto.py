@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -25,6 +26,7 @@ _CELLS = 3e8  # of DP, spent on the hard merges of one family
 # The cost of one pair of clusters in DP cells, apart from their DP, for each of their columns.
 _CELLS_PER_COLUMN = 250
 _FEWEST_CLUSTERS = 6
+_EASY = {PROTEIN: 0.35, NUCLEOTIDE: 0.05}
 # Bytes. Posteriors are bounded by the effort; the DP of the longest pair comes on top.
 _BYTES_PER_EFFORT, _BYTES_PER_CELL = 150e6, 8
 
@@ -32,7 +34,7 @@ _BYTES_PER_EFFORT, _BYTES_PER_CELL = 150e6, 8
 @dataclass(frozen=True, kw_only=True)
 class Auto(Accurate):
     effort: float = 1  # scales the time spent on hard merges
-    easy: float = 0.35  # the divergence, from 0 to 1, below which a merge is quick
+    easy: float | None = None  # the divergence, from 0 to 1, below which a merge is quick
     described: int = 32  # the most sequences that stand for one cluster
 
     def __post_init__(self) -> None:
@@ -50,7 +52,8 @@ class Auto(Accurate):
         if tree:
             clusters = divide_tree(family, tree, most)
         else:
-            clusters = divide_family(family, most, self.easy, runtime, self.seed)
+            easy = _EASY[family.alphabet] if self.easy is None else self.easy
+            clusters = divide_family(family, most, easy, runtime, self.seed)
         if len(clusters) == len(family):
             return super().align(family, runtime, tree)
 

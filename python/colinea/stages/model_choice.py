@@ -9,7 +9,7 @@ from colinea.models.context import ContextModel, shipped_model
 from colinea.stages.quick_tree import divergence, quick_distances
 
 _SAMPLED = 24
-_CLOSE = 0.65  # in divergence; about 72% identity
+_CLOSE = 0.5  # in divergence; about 80% identity
 
 
 def default_model(family: Family, runtime: Runtime) -> ContextModel:
