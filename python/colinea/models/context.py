@@ -131,11 +131,12 @@ class ContextModel:
     def automaton(self, family: Family, runtime: Runtime | None = None) -> Automaton:
         return self.automaton_of(self.describe(family, runtime or Runtime()), family.starts)
 
-    def tempered(self, sharpness: float, match_bits: float) -> Self:
-        """Scales every weight's bits, and then adds to those of each match."""
+    def tempered(self, sharpness: float, match_bits: float, gap_bits: float = 0) -> Self:
+        """Scales every weight's bits, and then adds to those of each match and each gap."""
         names = "gains", "offsets", "flanks", "extend"
         changed = {name: self.arrays[name] * np.float32(sharpness) for name in names}
         changed["offsets"][0] += match_bits / 2
+        changed["offsets"][1:3] += gap_bits
         return replace(self, arrays={**self.arrays, **changed})
 
 

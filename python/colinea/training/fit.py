@@ -6,6 +6,8 @@ expected number of correct matches. Its gradient is the difference of two sets o
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +16,7 @@ import torch
 from colinea import _core
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Doubles, Floats
+from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.models.automaton import X_UNITS, Y_UNITS, Automaton, Features
@@ -61,6 +64,19 @@ def _gradients(
     ]
 
 
+@contextmanager
+def _seeded(seed: int, threads: int) -> Iterator[None]:
+    """Sets PyTorch's random state and thread count, and puts the host's back."""
+    host_threads = torch.get_num_threads()
+    with torch.random.fork_rng():
+        torch.manual_seed(seed)
+        torch.set_num_threads(threads)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(host_threads)
+
+
 def fit(
     references: list[Reference], alphabet: Alphabet, recipe: Recipe, runtime: Runtime
 ) -> ContextModel:
@@ -70,10 +86,10 @@ def fit(
         from colinea.models.language import language_model
 
         embedder = language_model(recipe.language_model, recipe.embedded_layers)
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(recipe.seed)
+    with _seeded(recipe.seed, runtime.threads):
+        device = embedder.device if embedder else "cpu"
         shape = recipe.window, recipe.channels, recipe.spacings, recipe.features
-        network = Network(alphabet, *shape, recipe.device, embedder.width if embedder else 0)
+        network = Network(alphabet, *shape, device, embedder.width if embedder else 0)
         groups = [
             {"params": [value], "weight_decay": recipe.weight_decay * (name in _NETWORK_WEIGHTS)}
             for name, value in network.weights.items()
@@ -91,14 +107,17 @@ def fit(
                 family, embedder and embedder.embed(family), recipe.dropout
             )
             _accumulate_gradient(network, descriptions, examples, family, recipe, runtime)
-            torch.nn.utils.clip_grad_norm_(network.weights.values(), 1)
+            if not torch.nn.utils.clip_grad_norm_(network.weights.values(), 1).isfinite():
+                raise OptionError("training diverged; lower learning_rate or reward_bits")
             optimiser.step()
             runtime.report("training", step + 1, recipe.steps)
     arrays = {
         **network.export().arrays,
         "embedded_layers": np.array(recipe.embedded_layers, np.float32),
     }
-    return ContextModel(arrays, recipe.language_model).tempered(recipe.sharpness, recipe.match_bits)
+    return ContextModel(arrays, recipe.language_model).tempered(
+        recipe.sharpness, recipe.match_bits, recipe.gap_bits
+    )
 
 
 def _accumulate_gradient(

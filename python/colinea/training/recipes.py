@@ -1,6 +1,6 @@
 """The settings of a training run, and those behind each shipped model."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from colinea.data.errors import OptionError
 
@@ -38,12 +38,13 @@ class Recipe(Augmentation):
     learning_rate: float = 6e-3
     weight_decay: float = 0.1
     dropout: float = 0.1
+    held_out: float = 0.12  # the share of the groups that are kept for validation
     seed: int = 0
-    device: str = "cpu"
 
     # Applied to the fitted model, as in ContextModel.tempered.
     sharpness: float = 1
     match_bits: float = 0
+    gap_bits: float = 0
 
     def __post_init__(self) -> None:
         chances = [getattr(self, field.name) for field in fields(Augmentation)]
@@ -53,8 +54,8 @@ class Recipe(Augmentation):
             "channels must be a multiple of 16": self.channels > 0 and self.channels % 16 == 0,
             "features must be even, from 4 to 128": self.features in range(4, 129, 2),
             "counts, spacings and layers must be at least 1": min(counts) >= 1,
-            "chances and dropout must be from 0 to 1": all(
-                0 <= p <= 1 for p in (*chances, self.dropout)
+            "chances, dropout and held_out must be from 0 to 1": all(
+                0 <= p <= 1 for p in (*chances, self.dropout, self.held_out)
             ),
             "reward_bits must be above 0 and at most 10": 0 < self.reward_bits <= 10,
             "learning_rate and sharpness must be positive": min(self.learning_rate, self.sharpness)
@@ -64,3 +65,47 @@ class Recipe(Augmentation):
         for rule, holds in rules.items():
             if not holds:
                 raise OptionError(rule)
+
+
+_NUCLEOTIDE = Recipe(
+    closer=0.15, second_domain=0.05, insertion=0.05, flank=0.08, channels=16, learning_rate=0.01
+)
+
+# By the name of the weight file that each makes.
+RECIPES = {
+    "protein": Recipe(
+        closer=0.4,
+        mutation=0.5,
+        window=5,
+        channels=32,
+        spacings=(1, 2, 4, 8),
+        steps=3000,
+        pairs_per_step=24,
+        sharpness=0.9,
+        match_bits=-0.1,
+        gap_bits=0.8,
+    ),
+    "nucleotide": replace(
+        _NUCLEOTIDE,
+        simulated=0.15,
+        window=7,
+        spacings=(1, 3),
+        features=10,
+        steps=1600,
+        sharpness=0.85,
+    ),
+    "close_nucleotide": replace(
+        _NUCLEOTIDE,
+        simulated=0.8,
+        closer=1,
+        insertion=0.08,
+        flank=0.1,
+        mutation=0,
+        window=3,
+        spacings=(),
+        features=8,
+        steps=900,
+        learning_rate=0.02,
+        dropout=0,
+    ),
+}

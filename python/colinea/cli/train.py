@@ -1,0 +1,64 @@
+"""colinea train"""
+
+import argparse
+from dataclasses import asdict, replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from colinea.cli.options import add_run_options, parse_settings
+from colinea.cli.terminal import Terminal
+from colinea.data.alphabets import PROTEIN, Alphabet
+from colinea.data.errors import ColineaError, InputError, OptionError
+from colinea.data.runtime import Runtime
+from colinea.io.streams import check_writable
+from colinea.training.recipes import RECIPES, Recipe
+from colinea.training.references import load_references, split_by_group
+from colinea.training.validate import validate
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    about = "alignments, tables of pairs (.tsv), or folders of them"
+    add("references", nargs="+", type=Path, metavar="REF", help=about)
+    add("-o", "--output", required=True, metavar="MODEL", help="use it with --set model=MODEL")
+    add("--recipe", choices=RECIPES, help="default: protein or nucleotide, by the type")
+    about = "change a setting of the recipe; may be repeated"
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help=about)
+    add_run_options(parser)
+
+
+def _chosen_recipe(arguments: argparse.Namespace, alphabet: Alphabet) -> Recipe:
+    recipe = RECIPES[arguments.recipe or ("protein" if alphabet is PROTEIN else "nucleotide")]
+    settings = {"seed": arguments.seed} | parse_settings(arguments.set, recipe)
+    if unknown := settings.keys() - (known := asdict(recipe)):
+        raise OptionError(f"a recipe has no setting {min(unknown)!r}; it has {', '.join(known)}")
+    recipe = replace(recipe, **settings)
+    if recipe.language_model and alphabet is not PROTEIN:
+        raise OptionError("a language model reads proteins, and these references are DNA or RNA")
+    return recipe
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not find_spec("torch"):
+        raise ColineaError(
+            'training needs PyTorch; in Colinea\'s folder, run: pip install ".[train]"'
+        )
+    from colinea.training.fit import fit
+
+    check_writable(arguments.output)
+    references, alphabet = load_references(arguments.references, arguments.type)
+    recipe = _chosen_recipe(arguments, alphabet)
+    fitted_to, held_out = split_by_group(references, recipe.held_out)
+    if not fitted_to:
+        raise InputError("every reference was held out; give more, or use --set held_out=0")
+    with Terminal(arguments.quiet) as terminal:
+        model = fit(
+            fitted_to, alphabet, recipe, Runtime.using(arguments.threads, terminal.progress)
+        )
+    model.save(arguments.output)
+    print(f"fitted to {len(fitted_to):,} references; {len(held_out):,} held out")
+    if held_out:
+        for kind, shares in validate(model, held_out, recipe, Runtime()).items():
+            figures = ", ".join(f"{name} {share:.1%}" for name, share in shares.items())
+            print(f"core matches found in {kind} held-out pairs: {figures}")
+    return 0
