@@ -13,7 +13,8 @@ constexpr size_t kAnyCode = 256;
 bool is_cost(double value) { return value >= 0 && value < 1e6; }
 
 LetterScoring make_scoring(const Array<float>& matrix, std::array<float, 2> inner,
-                           std::array<float, 2> end, float least_occupancy) {
+                           std::array<float, 2> end, float least_occupancy,
+                           const std::vector<float>& gap_discounts) {
   require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1) && matrix.shape(0) >= 2 &&
               matrix.shape(0) <= 32,
           "the matrix must be square, with 2 to 32 letters");
@@ -22,7 +23,12 @@ LetterScoring make_scoring(const Array<float>& matrix, std::array<float, 2> inne
       std::all_of(scores.begin(), scores.end(), [](float v) { return is_cost(std::fabs(v)); }) &&
           is_cost(inner[0]) && is_cost(inner[1]) && is_cost(end[0]) && is_cost(end[1]),
       "scores and costs must be under a million, and costs not negative");
-  return {size_t(matrix.shape(0)), scores, inner[0], inner[1], end[0], end[1], least_occupancy};
+  require(gap_discounts.size() == size_t(matrix.shape(0)) &&
+              std::all_of(gap_discounts.begin(), gap_discounts.end(),
+                          [](float v) { return std::fabs(v) <= 1; }),
+          "each letter needs a gap discount from -1 to 1");
+  return {size_t(matrix.shape(0)), scores,       inner[0], inner[1], end[0], end[1],
+          least_occupancy,         gap_discounts};
 }
 
 py::tuple merge_joins(const Runtime& runtime, const LetterScoring& scoring,
@@ -107,7 +113,7 @@ py::tuple pack(const Array<int32_t>& placed, const Array<int64_t>& starts, size_
 void bind_letter_profiles(py::module_& module) {
   py::class_<LetterScoring>(module, "LetterScoring")
       .def(py::init(&make_scoring), exact("matrix"), py::arg("inner"), py::arg("end"),
-           py::arg("least_occupancy"));
+           py::arg("least_occupancy"), py::arg("gap_discounts"));
   py::class_<Backbone>(module, "Backbone")
       .def(py::init(&make_backbone), py::arg("scoring"), exact("codes"), exact("starts"),
            exact("columns"), exact("weights"), py::arg("width"), py::keep_alive<1, 3>(),

@@ -34,6 +34,19 @@ Array<Cell> span_groups(const Distances& distances, const Runtime& runtime,
   return to_array(without_gil([&] { return spanning_edges(runtime, distances, groups); }));
 }
 
+Array<double> divergences(const Distances& distances, const Runtime& runtime,
+                          const Array<int64_t>& array) {
+  const std::vector<Pair> pairs = checked_pairs(array, distances.size());
+  std::vector<double> values(pairs.size());
+  without_gil([&] {
+    parallel_for(runtime, pairs.size(), 4 * distances.work_per_pair() * pairs.size(),
+                 [&](size_t k, Worker& worker) {
+                   values[k] = distances.divergence(runtime.target, pairs[k].x, pairs[k].y, worker);
+                 });
+  });
+  return to_array(values);
+}
+
 py::tuple link(size_t count, const Array<Cell>& array) {
   std::vector<Cell> edges(array.data(), array.data() + array.size());
   for (const Cell& edge : edges) {
@@ -55,6 +68,7 @@ void bind_spanning_trees(py::module_& module) {
            py::arg("letters"), py::arg("by_words"), py::keep_alive<1, 3>())
       .def("nearest_pivots", &to_pivots, py::arg("runtime"), exact("members"), exact("pivots"),
            py::arg("each") = 1)
+      .def("divergences", &divergences, py::arg("runtime"), exact("pairs"))
       .def("spanning_edges", &span_groups, py::arg("runtime"), exact("groups"));
   module.def("single_linkage", &link, py::arg("count"), exact("edges"));
 }

@@ -15,6 +15,9 @@ constexpr size_t kSketchWords = kSketchBits / 64;
 constexpr double kWordsSampled = kSketchBits / 4;  // of a sequence of the mean length
 constexpr double kWordRarityBits = 3;
 constexpr size_t kAllCodes = 32;
+constexpr float kChanceDiscounted = 0.85f;
+// The share of letters that words seem to show agreeing in unrelated sequences.
+constexpr float kWordsByChance = 0.4f;
 
 }  // namespace
 
@@ -22,6 +25,8 @@ Distances::Distances(const Runtime& runtime, std::vector<Sequence> sequences, si
                      bool by_words)
     : sequences_(std::move(sequences)), letters_(letters) {
   for (const Sequence& sequence : sequences_) mean_length_ += double(sequence.length) / size();
+  for (const Sequence& sequence : sequences_)
+    cube_roots_.push_back(float(std::cbrt(sequence.length)));
   if (by_words) sketch(runtime);
 }
 
@@ -51,7 +56,9 @@ double Distances::matches_by_words(Target target, size_t x, size_t y) const {
   const double shared = double(shared_bits[target](&sketches_[x * kSketchWords],
                                                    &sketches_[y * kSketchWords], kSketchWords));
   const double by_chance = double(fewer) * more / kSketchBits;
-  const double share = std::max(shared - by_chance, 0.5) / std::max(fewer - by_chance, 1.0);
+  const double noise = 2 * std::sqrt(by_chance);
+  const double share =
+      std::max(shared - by_chance - noise, 0.5) / std::max(fewer - by_chance - noise, 1.0);
   // Runs of N have no words, and count as missing.
   const double length = std::min(sequences_[x].length, sequences_[y].length);
   const double longer = std::max(sequences_[x].length, sequences_[y].length);
@@ -59,8 +66,20 @@ double Distances::matches_by_words(Target target, size_t x, size_t y) const {
          std::min(length, longer * (fewer + 1.0) / (more + 1.0));
 }
 
-void Distances::between(Target target, const int64_t* xs, size_t x_count, const int64_t* ys,
-                        size_t y_count, float* distances, Worker& worker) const {
+// The Bernoulli matching model's limit (Seppalainen 1997), less the edge effect of short sequences.
+float Distances::lcs_by_chance(size_t x, size_t y) const {
+  const float chance = letters_ > 4 ? 0.06f : 0.25f;
+  const auto [fewer, more] = std::minmax(sequences_[x].length, sequences_[y].length);
+  const float shorter = float(int64_t(fewer)),
+              longer = std::min(float(int64_t(more)), shorter / chance);
+  const float limit =
+      (2 * std::sqrt(chance * shorter * longer) - chance * (shorter + longer)) / (1 - chance);
+  return limit - 0.6f * std::min(cube_roots_[x], cube_roots_[y]);
+}
+
+template <class Visit>
+void Distances::compare(Target target, const int64_t* xs, size_t x_count, const int64_t* ys,
+                        size_t y_count, Worker& worker, Visit visit) const {
   const auto gather = [&](const int64_t* indices, size_t count) {
     std::vector<Sequence> chosen(count);
     for (size_t k = 0; k < count; ++k) chosen[k] = sequences_[indices[k]];
@@ -73,12 +92,33 @@ void Distances::between(Target target, const int64_t* xs, size_t x_count, const 
   }
   for (size_t x = 0, at = 0; x < x_count; ++x) {
     for (size_t y = 0; y < y_count; ++y, ++at) {
-      const double matches = word_size_ ? matches_by_words(target, xs[x], ys[y]) : double(lcs[at]);
-      const double rest = double(int64_t(rows[x].length + columns[y].length)) - 2 * matches;
-      distances[at] = std::sqrt(float(rest)) / std::max(float(matches), 0.5f);
+      if (word_size_) {
+        const float chance = kWordsByChance * std::min(rows[x].length, columns[y].length);
+        visit(rows[x], columns[y], float(matches_by_words(target, xs[x], ys[y])), chance);
+      } else {
+        visit(rows[x], columns[y], float(lcs[at]), lcs_by_chance(xs[x], ys[y]));
+      }
     }
     worker.tick(y_count * kSketchWords);
   }
+}
+
+void Distances::between(Target target, const int64_t* xs, size_t x_count, const int64_t* ys,
+                        size_t y_count, float* distances, Worker& worker) const {
+  compare(target, xs, x_count, ys, y_count, worker,
+          [&](Sequence x, Sequence y, float matches, float chance) {
+            const float rest = std::max(float(int64_t(x.length + y.length)) - 2 * matches, 0.0f);
+            *distances++ = std::sqrt(rest) / std::max(matches - kChanceDiscounted * chance, 0.5f);
+          });
+}
+
+double Distances::divergence(Target target, int64_t x, int64_t y, Worker& worker) const {
+  double result = 0;
+  compare(target, &x, 1, &y, 1, worker, [&](Sequence a, Sequence b, float matches, float chance) {
+    const double mean_length = (a.length + b.length) / 2.0;
+    result = (mean_length - matches) / std::max(mean_length - chance, 0.5);
+  });
+  return result;
 }
 
 }  // namespace colinea

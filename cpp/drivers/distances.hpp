@@ -1,7 +1,8 @@
 // Quick distances between sequences, for guide trees.
 //
-// With m letters in common and d left over in both, the distance is sqrt(d) / m. It grows with
-// divergence, and also as less of the two can be compared, so fragments join the tree late.
+// With m letters in common, c expected by chance and d left over in both, the distance is
+// sqrt(d) / (m - 0.85 c). It grows as the sequences diverge, and also as less of the two can be
+// compared, so fragments join the tree late.
 #pragma once
 
 #include <vector>
@@ -25,11 +26,20 @@ class Distances {
   void between(Target target, const int64_t* xs, size_t x_count, const int64_t* ys, size_t y_count,
                float* distances, Worker& worker) const;
 
+  // 0 for identical sequences, and about 1 for unrelated ones.
+  double divergence(Target target, int64_t x, int64_t y, Worker& worker) const;
+
  private:
+  // Calls visit(x, y, m, c) for each pair in turn.
+  template <class Visit>
+  void compare(Target target, const int64_t* xs, size_t x_count, const int64_t* ys, size_t y_count,
+               Worker& worker, Visit visit) const;
+  float lcs_by_chance(size_t x, size_t y) const;
   void sketch(const Runtime& runtime);
   double matches_by_words(Target target, size_t x, size_t y) const;
 
   std::vector<Sequence> sequences_;
+  std::vector<float> cube_roots_;  // of their lengths
   size_t letters_;
   double mean_length_ = 0;
   size_t word_size_ = 0;  // 0 without sketches

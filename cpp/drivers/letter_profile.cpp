@@ -23,6 +23,7 @@ void add_letter(const LetterScoring& scoring, LetterProfile& profile, size_t col
                 float share) {
   const size_t letters = scoring.letters, letter = std::min<size_t>(code, letters - 1);
   profile.shares[column * (letters + 1) + letter] += share;
+  profile.scores[column * (letters + 1) + letters] += share * scoring.gap_discounts[letter];
   add_scaled(&profile.scores[column * (letters + 1)], &scoring.matrix[letter * letters], share,
              letters);
 }

@@ -17,6 +17,8 @@ struct LetterScoring {
   // A column that a smaller share of the rows fills is set aside: it keeps its place in the
   // alignment, but takes no more part in the DP.
   float least_occupancy;
+  // Per letter: how much cheaper a gap is to open within two columns of it, as a share.
+  std::vector<float> gap_discounts;
 };
 
 // Shares are of the summed weight of the rows. Vectors cover only the columns not set aside.
@@ -28,8 +30,8 @@ struct LetterProfile {
   std::vector<int32_t> columns;  // their numbers in the alignment
   std::vector<float> occupancy;  // the share of rows with a residue in the column
   std::vector<float> coverage;   // the share of rows that have begun and not yet ended
-  // letters + 1 per column: the share of each letter, and its mean score against the column. The
-  // last of each is left for the aligner.
+  // letters + 1 per column: the share of each letter, then a spare; each letter's mean score
+  // against the column, then the column's mean gap discount.
   Buffer<float> shares, scores;
 };
 

@@ -34,7 +34,11 @@ struct GapCosts {
       const float ending = std::max(covered_before, covered_after) - inner;
       // Gaps are taken to nest, so that their shares alone tell how many start and stop.
       const float unbroken = std::max(inner - std::max(gapped_before, gapped_after), 0.0f);
-      open[k] = scoring.open * unbroken + scoring.end_open * ending;
+      float discount = 0;
+      for (size_t near = std::max<size_t>(k, 2) - 2; near < std::min(k + 2, length); ++near) {
+        discount += profile.scores[near * (scoring.letters + 1) + scoring.letters];
+      }
+      open[k] = scoring.open * std::max(1 - discount, 0.0f) * unbroken + scoring.end_open * ending;
       extend[k] = scoring.extend * inner + scoring.end_extend * std::max(1 - inner, 0.0f);
       const float half_open = kExistingOpen * scoring.open / 2;
       if (k > 0) existing[k - 1] += half_open * std::max(gapped_before - gapped_after, 0.0f);

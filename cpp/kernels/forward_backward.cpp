@@ -116,7 +116,7 @@ class Solver {
 
   // Forward rows keep their largest value within these powers of two. That leaves room above for
   // one more row's growth, and most of the range below for paths that are behind for now.
-  static constexpr int kHighest = kMaxExponent<T> - 32;
+  static constexpr int kHighest = kMaxExponent<T> / 4 * 3;
   static constexpr int kUsual = kHighest - 24, kLowest = kUsual - 16;
 
   static T* elements(V* row) { return reinterpret_cast<T*>(row); }

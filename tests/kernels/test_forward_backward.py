@@ -9,7 +9,8 @@ from colinea import _core
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
-from colinea.models.automaton import Automaton
+from colinea.models.automaton import X_UNITS, Y_UNITS, Automaton, Features
+from colinea.models.context import shipped_model
 from colinea.models.published import PairHmm, PartitionFunction
 from colinea.stages.posteriors import all_pairs, compute_posteriors, run_automaton
 from oracles.automaton import Pair, by_enumeration, by_recurrence
@@ -23,6 +24,11 @@ def random_automaton(sequences, local, seed):
     odds = np.exp(generator.normal(size=(letters, letters)) + 2 * np.eye(letters))
     weights = generator.uniform(0.01, 1, (len(sequences.codes), 4)) * [0.2, 0.02, 1, 1]
     return Automaton(np.float32(odds), np.float32(weights), (0.4, 0.9), local)
+
+
+def random_features(sequences, local, seed):
+    x, y = np.float32(np.random.default_rng(seed).normal(0, 0.8, (2, len(sequences.codes), 6)))
+    return replace(random_automaton(sequences, local, seed), odds=Features.of_bits(x, y))
 
 
 def assert_matches(expected, sequences, automaton, runtime, threshold=1e-4):
@@ -43,12 +49,13 @@ def test_oracle_agrees_with_enumeration(lengths, local):
 
 
 @pytest.mark.parametrize("local", [False, True])
-def test_lengths_around_the_vector_width(runtime, local):
+@pytest.mark.parametrize("make", [random_automaton, random_features])
+def test_lengths_around_the_vector_width(runtime, local, make):
     for seed, columns in enumerate([1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 130]):
         y = random_sequence(columns, seed)
         for x in (y[:1], mutate(y, seed) + "A", random_sequence(40, -seed)):
             sequences = Family.of_text(PROTEIN, [x, y])
-            automaton = random_automaton(sequences, local, seed)
+            automaton = make(sequences, local, seed)
             assert_matches(
                 by_recurrence(Pair.of(sequences, automaton)), sequences, automaton, runtime
             )
@@ -71,14 +78,17 @@ HARD_PAIRS = {
 }
 
 
+MODELS = {"hmm": PairHmm(), "partition": PartitionFunction(), "trained": shipped_model("protein")}
+
+
 @cache
 def hard_case(name, model):
     sequences = Family.of_text(PROTEIN, HARD_PAIRS[name])
-    automaton = model.automaton(sequences)
+    automaton = MODELS[model].automaton(sequences)
     return by_recurrence(Pair.of(sequences, automaton)), sequences, automaton
 
 
-@pytest.mark.parametrize("model", [PairHmm(), PartitionFunction()], ids=["hmm", "partition"])
+@pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("name", HARD_PAIRS)
 def test_pairs_beyond_the_range_of_single_precision(runtime, name, model):
     assert_matches(*hard_case(name, model), runtime)
@@ -102,6 +112,49 @@ def test_a_pair_gives_the_same_bits_in_any_batch_and_on_any_target(runtime, sequ
     for k, pair in enumerate(together.pairs):
         alone = compute_posteriors(sequences, PairHmm(), Runtime(simd="baseline"), pair[None])
         assert alone.cells(0).tobytes() == together.cells(k).tobytes()
+
+
+def counts_of(sequences, automaton, runtime, partners=(), reward=1):
+    partners = np.int32([*partners, *[-1] * (len(sequences.codes) - len(partners))])
+    return _core.expected_counts(runtime.native, sequences.starts, automaton, 0, partners, reward)
+
+
+@pytest.mark.parametrize("local", [False, True])
+def test_expected_counts_are_the_gradient_of_the_log_total(runtime, local):
+    sequences = Family.of_text(PROTEIN, [random_sequence(7), random_sequence(9)])
+    automaton = random_features(sequences, local, 0)
+    pair, step = Pair.of(sequences, automaton), 1e-6
+    posteriors, log_total = by_recurrence(pair)
+    _, uses, extensions, matched = counts_of(sequences, automaton, runtime)
+
+    def slope(**changes):
+        return (by_recurrence(pair._replace(**changes))[1] - log_total) / step
+
+    for place in np.ndindex(uses.shape):
+        weights = np.vstack([pair.x, pair.y])
+        weights[place] *= 1 + step
+        assert uses[place] == pytest.approx(slope(x=weights[:7], y=weights[7:]), abs=1e-4)
+    for factors, count in zip(1 + step * np.eye(2), extensions, strict=True):
+        assert count == pytest.approx(slope(extend=factors * pair.extend), abs=1e-4)
+    x, y = automaton.odds.x[:7] / X_UNITS, automaton.odds.y[7:] / Y_UNITS
+    np.testing.assert_allclose(matched[:7] / Y_UNITS, posteriors @ y, atol=1e-4)
+    np.testing.assert_allclose(matched[7:] / X_UNITS, posteriors.T @ x, atol=1e-4)
+
+
+def test_a_reward_multiplies_the_odds_of_partners(runtime):
+    sequences = Family.of_text(PROTEIN, [random_sequence(12), random_sequence(40)])
+    automaton = random_features(sequences, True, 0)
+    pair = Pair.of(sequences, automaton)
+    pair.odds[[1, 9], [3, 33]] *= 500
+    found = counts_of(sequences, automaton, runtime, [-1, 3, *[-1] * 7, 33], 500)[0][0]
+    assert found == pytest.approx(by_recurrence(pair)[1], abs=1e-4)
+
+
+def test_features_too_long_for_the_kernel_are_shortened(runtime):
+    sequences = Family.of_text(PROTEIN, ["ACD", "ACD"])
+    huge = np.full((6, 8), 50, np.float32)
+    automaton = replace(random_automaton(sequences, True, 0), odds=Features.of_bits(huge, huge))
+    assert_matches(by_recurrence(Pair.of(sequences, automaton)), sequences, automaton, runtime)
 
 
 def test_denormals_survive_in_the_host(runtime):

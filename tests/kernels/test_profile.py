@@ -1,6 +1,9 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 
+from colinea import _core
 from colinea.stages.profiles import ScoredProfile, align_profiles
 from oracles.gotoh import best_score, path_score
 from oracles.paths import BOTH, ONLY_X, ONLY_Y, all_paths
@@ -38,12 +41,54 @@ def test_the_merge_is_optimal(runtime):
         x, y = (random_profile(n, generator) for n in shape)
         bonus = 3.0 * (generator.random(shape) < 0.05)
         score, merge = align_profiles(x, y, runtime, sparse(bonus))
-        path = np.full(merge.width, BOTH)
-        path[np.setdiff1d(merge.first, merge.second)] = ONLY_X
-        path[np.setdiff1d(merge.second, merge.first)] = ONLY_Y
+        path = path_of(merge)
         costs = costs_of(x, y, bonus)
         assert score == pytest.approx(best_score(*shape, *costs), abs=1e-3)
         assert score == pytest.approx(path_score(path, *costs), abs=1e-3)
+
+
+def path_of(merge):
+    first, second, width = merge
+    path = np.full(width, BOTH)
+    path[np.setdiff1d(first, second)], path[np.setdiff1d(second, first)] = ONLY_X, ONLY_Y
+    return path
+
+
+def weighted_score(path, x, y):
+    score = i = j = 0
+    for step, run in groupby(path):
+        length = len(list(run))
+        if step == BOTH:
+            score += (x.features[i : i + length] * y.features[j : j + length]).sum()
+        else:
+            own, at, faced = (y, j, x.occupancy[i:]) if step == ONLY_X else (x, i, y.occupancy[j:])
+            faced = faced[:length]
+            score -= own.open[at] * (faced[0] + faced[-1]) / 2 + own.extend[at] * faced.sum()
+        i, j = i + length * (step != ONLY_Y), j + length * (step != ONLY_X)
+    return score
+
+
+def test_weighted_openings_agree_with_enumeration(runtime):
+    generator = np.random.default_rng(3)
+    for shape in [(1, 1), (4, 4), (5, 3), (2, 9), (1, 17)] * 3:
+        x, y = (random_profile(n, generator) for n in shape)
+        score, merge = _core.merge_profiles(runtime.native, x, y, sparse(np.zeros(shape)), True)
+        best = max(weighted_score(path, x, y) for path in all_paths(*shape))
+        assert (score, weighted_score(path_of(merge), x, y)) == pytest.approx(
+            (best, best), abs=1e-4
+        )
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_refilling_from_saved_rows_changes_nothing(runtime, weighted):
+    generator = np.random.default_rng(4)
+    x, y = random_profile(1200, generator), random_profile(70, generator)
+    bonus = sparse(3.0 * (generator.random((1200, 70)) < 0.02))
+    whole, pieces = (
+        _core.merge_profiles(runtime.native, x, y, bonus, weighted, most) for most in (10**6, 200)
+    )
+    assert whole[0] == pieces[0]
+    assert path_of(whole[1]).tolist() == path_of(pieces[1]).tolist()
 
 
 def test_a_cost_that_is_not_a_number_is_refused(runtime):

@@ -13,9 +13,11 @@ from colinea.methods.registry import METHODS
 from simulate import AMINO_ACIDS, BASES, family, fasta, random_sequence, true_alignment
 
 pytestmark = pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
-every_method = pytest.mark.parametrize("method", METHODS)
+# `deep` needs an extra and takes only proteins; test_deep.py holds it to the same promises.
+NAMES = [name for name in METHODS if name != "deep"]
+every_method = pytest.mark.parametrize("method", NAMES)
 order_free_methods = pytest.mark.parametrize(
-    "method", [name for name, make in METHODS.items() if make().ignores_order]
+    "method", [name for name in NAMES if METHODS[name]().ignores_order]
 )
 
 

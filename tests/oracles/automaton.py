@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colinea.models.automaton import BEGIN, END
+from colinea.models.automaton import BEGIN, END, Features
 from oracles.paths import all_chains
 
 
@@ -19,7 +19,12 @@ class Pair(NamedTuple):
     @classmethod
     def of(cls, family, automaton, x=0, y=1):
         weights = np.split(automaton.weights.astype(float), family.starts[1:-1])
-        odds = automaton.odds.astype(float)[np.ix_(family[x], family[y])]
+        if isinstance(automaton.odds, Features):
+            xs, ys = (np.split(side.astype(float), family.starts[1:-1]) for side in automaton.odds)
+            whole, fraction = np.divmod(xs[x] @ ys[y].T / 2**23, 1)
+            odds = 2**whole * (1 + fraction)
+        else:
+            odds = automaton.odds.astype(float)[np.ix_(family[x], family[y])]
         extend = tuple(np.float32(automaton.extend).tolist())
         return cls(odds, weights[x], weights[y], extend, automaton.local)
 

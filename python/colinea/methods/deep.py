@@ -17,7 +17,7 @@ _BYTES_OF_LANGUAGE_MODEL, _BYTES_PER_THREAD = 700e6, 300e6
 
 @dataclass(frozen=True, kw_only=True)
 class Deep(Auto):
-    language_model: str = ""  # a name on the Hugging Face hub, or a folder; by default the head's own
+    language_model: str = ""  # a folder, or a name on the Hugging Face hub
     described: int = 2
 
     def pair_model(self, family: Family, runtime: Runtime) -> ContextModel:
@@ -29,7 +29,9 @@ class Deep(Auto):
     def cluster_count(self, family: Family) -> int:
         if family.alphabet is not PROTEIN:
             raise InputError("deep aligns proteins; use --codon for coding DNA, or --method auto")
-        return min(super().cluster_count(family), max(int(_MOST_CLUSTERS * math.sqrt(self.effort)), 2))
+        return min(
+            super().cluster_count(family), max(int(_MOST_CLUSTERS * math.sqrt(self.effort)), 2)
+        )
 
     def memory_needed(self, family: Family, threads: int) -> float:
         embedding = _BYTES_OF_LANGUAGE_MODEL + _BYTES_PER_THREAD * min(threads, len(family))

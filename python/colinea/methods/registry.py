@@ -44,6 +44,7 @@ METHODS: Mapping[str, Callable[[], Method]] = {
     "auto": _on_demand("auto", "Auto"),
     "fast": _on_demand("fast", "Fast"),
     "accurate": _on_demand("accurate", "Accurate"),
+    "deep": _on_demand("deep", "Deep"),
     "probpfp": _on_demand("probpfp", "ProbPfp"),
     "palign": _on_demand("palign", "Palign"),
     "amps": _on_demand("amps", "Amps"),

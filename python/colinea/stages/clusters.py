@@ -11,7 +11,7 @@ from colinea.data.arrays import Doubles, Indices, Mask
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
-from colinea.stages.quick_tree import divergence, spanning_edges, tree_of_joins
+from colinea.stages.quick_tree import quick_distances, spanning_edges, tree_of_joins
 
 # Longer sequences all share one cluster: the posteriors of two of them would take too much memory.
 LONGEST_COMPARED = 5000
@@ -71,8 +71,13 @@ def divide_family(family: Family, most: int, easy: float, runtime: Runtime, seed
 
     An edge of less divergence than `easy` is never cut.
     """
-    joins, edges = _core.single_linkage(len(family), spanning_edges(family, runtime, seed))
-    stakes = (divergence(family, edges) - easy) * _smaller_sides(joins) ** _SIZE_POWER
+    distances = quick_distances(family, runtime)
+    candidates = spanning_edges(distances, len(family), runtime, seed)
+    joins, edges = _core.single_linkage(len(family), candidates)
+    pairs = np.stack([edges["row"], edges["column"]], axis=1, dtype=np.int64)
+    stakes = (distances.divergences(runtime.native, pairs) - easy) * _smaller_sides(
+        joins
+    ) ** _SIZE_POWER
     hardest = np.argsort(-stakes, kind="stable")[: most - 1]
     is_cut: Mask = np.zeros(len(edges), np.bool_)
     is_cut[hardest] = stakes[hardest] > 0

@@ -21,10 +21,19 @@ _BASE_SCORES = SubstitutionMatrix(
 )
 _LARGEST_SCORE = 10_000
 # The cost of an end gap, as a share of an inner gap's opening and extension.
-_END_OPEN, _END_EXTEND = 0.25, 0.3
+_END_OPEN, _END_EXTEND = 0.2, 0.25
 # Added to every match, in extensions. Mean scores fall as profiles grow diverse; gap costs do not.
-_MATCH_BONUS = 0.8
+_MATCH_BONUS = 0.75
 _LEAST_OCCUPANCY = 0.03
+# The log odds of each amino acid within two residues of a gap, counted in the training pairs, in
+# the order of PROTEIN.definite. Gaps fall in loops.
+_GAP_PROPENSITY = np.array(
+    [
+        [-0.16, -0.06, 0.21, 0.26, -0.26, 0.01, 0.05, 0.29, 0.04, -0.34],
+        [-0.23, 0.04, -0.14, -0.15, 0.45, 0.13, 0.01, -0.13, -0.13, -0.29],
+    ]
+).ravel()
+_GAP_DISCOUNT = 0.4  # per unit of propensity
 
 
 def letter_scoring(
@@ -38,7 +47,7 @@ def letter_scoring(
 
     A column that a smaller share of the rows fills than `least_occupancy` is set aside.
     """
-    defaults = ("BLOSUM62", 12, 0.6) if alphabet is PROTEIN else (_BASE_SCORES, 16, 2)
+    defaults = ("PFASUM43", 16, 0.8) if alphabet is PROTEIN else (_BASE_SCORES, 16, 2)
     gap_open = defaults[1] if gap_open is None else gap_open
     gap_extend = min(defaults[2], gap_open) if gap_extend is None else gap_extend
     scoring = load_scoring(defaults[0] if matrix is None else matrix, gap_open, gap_extend)
@@ -58,8 +67,9 @@ def _native(scoring: Scoring, alphabet: Alphabet, least_occupancy: float) -> _co
         raise OptionError(f"scores and gap costs must be at most {_LARGEST_SCORE:,}")
     opening, extend = scoring.gap_open - scoring.gap_extend, scoring.gap_extend
     scores += _MATCH_BONUS * extend
+    discounts = _GAP_DISCOUNT * _GAP_PROPENSITY if alphabet is PROTEIN else np.zeros(len(codes))
     ends = _END_OPEN * opening, _END_EXTEND * extend
-    return _core.LetterScoring(scores, (opening, extend), ends, least_occupancy)
+    return _core.LetterScoring(scores, (opening, extend), ends, least_occupancy, [*discounts, 0])
 
 
 def merge_joins(

@@ -6,7 +6,8 @@ from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.models.context import ContextModel, shipped_model
-from colinea.stages.quick_tree import divergence, quick_distances
+from colinea.stages.posteriors import all_pairs
+from colinea.stages.quick_tree import quick_distances
 
 _SAMPLED = 24
 _CLOSE = 0.5  # in divergence; about 80% identity
@@ -17,9 +18,8 @@ def default_model(family: Family, runtime: Runtime) -> ContextModel:
     if family.alphabet is PROTEIN:
         return shipped_model("protein")
     sample = family.take(np.arange(0, len(family), 1 + len(family) // _SAMPLED))
-    everyone = np.arange(len(sample))
-    distances = quick_distances(sample, runtime)
-    edges = distances.nearest_pivots(runtime.native, everyone, everyone, len(sample))
-    values = np.sort(divergence(sample, edges[edges["row"] < edges["column"]]))
+    values = np.sort(
+        quick_distances(sample, runtime).divergences(runtime.native, all_pairs(len(sample)))
+    )
     is_close = values[len(values) // 2] < _CLOSE
     return shipped_model("close_nucleotide" if is_close else "nucleotide")

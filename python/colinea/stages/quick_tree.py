@@ -10,7 +10,7 @@ import random
 import numpy as np
 
 from colinea import _core
-from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
+from colinea.data.alphabets import PROTEIN
 from colinea.data.arrays import Cells, Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
@@ -23,8 +23,6 @@ _DIVISIONS = 3
 _PIVOTS = 16
 # Past these mean lengths, shared words tell as much as a common subsequence, far sooner.
 _LONG_PROTEIN, _LONG_NUCLEOTIDE = 2000, 800
-# The share of two unrelated sequences that is outside their longest common subsequence.
-_UNSHARED_BY_CHANCE = {PROTEIN: 0.61, NUCLEOTIDE: 0.35}
 
 
 def quick_distances(family: Family, runtime: Runtime) -> _core.Distances:
@@ -33,15 +31,6 @@ def quick_distances(family: Family, runtime: Runtime) -> _core.Distances:
     by_words = len(family.codes) > long * len(family)
     letters = len(family.alphabet.definite)
     return _core.Distances(runtime.native, family.codes, family.starts, letters, by_words)
-
-
-def divergence(family: Family, edges: Cells) -> Doubles:
-    """From each pair's distance: 0 if they are identical, and about 1 if they are unrelated."""
-    total = family.lengths[edges["row"]] + family.lengths[edges["column"]]
-    squared = edges["value"].astype(np.float64) ** 2
-    common = total / (1 + np.sqrt(1 + squared * total))
-    share: Doubles = (1 - 2 * common / total) / _UNSHARED_BY_CHANCE[family.alphabet]
-    return share
 
 
 def _split(edges: Cells) -> list[Indices]:
@@ -76,9 +65,8 @@ def _edges_of_one_division(
     return [*edges, distances.spanning_edges(runtime.native, groups)]
 
 
-def spanning_edges(family: Family, runtime: Runtime, seed: int) -> Cells:
+def spanning_edges(distances: _core.Distances, count: int, runtime: Runtime, seed: int) -> Cells:
     """Edges that connect the family, and hold most or all of its minimum spanning tree."""
-    count, distances = len(family), quick_distances(family, runtime)
     if count <= _MOST_COMPARED_WHOLE:
         return distances.spanning_edges(runtime.native_for("guide tree"), [np.arange(count)])
     generator, found = random.Random(seed), []
@@ -98,5 +86,6 @@ def tree_of_joins(joins: Indices, heights: Doubles) -> Tree:
 
 def quick_tree(family: Family, runtime: Runtime, seed: int = 0) -> Tree:
     """A node's height is half the distance between its nearest two leaves on either side."""
-    joins, edges = _core.single_linkage(len(family), spanning_edges(family, runtime, seed))
+    candidates = spanning_edges(quick_distances(family, runtime), len(family), runtime, seed)
+    joins, edges = _core.single_linkage(len(family), candidates)
     return tree_of_joins(joins, edges["value"] / 2)

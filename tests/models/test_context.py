@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+import colinea
+from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
+from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+from colinea.models.context import ContextModel, shipped_model
+from colinea.stages.model_choice import default_model
+from simulate import BASES, family, random_sequence
+
+
+def test_a_description_depends_on_the_neighbourhood_alone():
+    middle = random_sequence(61)
+    sequences = Family.of_text(
+        PROTEIN, ["W" + middle, "P" + middle, middle[:28] + "PPP" + middle[30:]]
+    )
+    first, second, changed = shipped_model("protein").describe(sequences, Runtime())[31::62]
+    assert (first == second).all()
+    assert (first != changed).any()
+
+
+@pytest.mark.parametrize(("change", "name"), [(0.03, "close_nucleotide"), (0.35, "nucleotide")])
+def test_the_nucleotide_model_follows_the_divergence(change, name):
+    sequences = Family.of_text(NUCLEOTIDE, family(5, 200, change=change, indel=0.01, letters=BASES))
+    assert default_model(sequences, Runtime()) is shipped_model(name)
+
+
+def test_a_saved_model_aligns_alike_and_only_its_own_type(tmp_path):
+    shipped_model("protein").save(path := tmp_path / "model")
+    sequences = family(4, change=0.6)
+    assert colinea.align(sequences, model=str(path)) == colinea.align(sequences)
+    with pytest.raises(colinea.InputError, match="a model for proteins"):
+        colinea.align(family(4, letters=BASES), model=str(path))
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"format": 2}, "has format 2"),
+        ({"gains": np.array([print], object)}, "[Oo]bject arrays"),
+        ({"extend": np.array([np.nan, 0])}, "not numbers"),
+        ({"layers": np.zeros((4, 3, 5, 16))}, "must fit"),
+    ],
+)
+def test_a_faulty_file_is_refused(tmp_path, changes, message):
+    stored = {"format": 1, "language_model": "", **shipped_model("protein").arrays}
+    np.savez(tmp_path / "model.npz", **stored | changes)
+    with pytest.raises(colinea.InputError, match=message):
+        ContextModel.load(tmp_path / "model.npz")
+
+
+def test_another_kind_of_file_is_refused(tmp_path):
+    (tmp_path / "in.fa").write_text(">a\nMKV\n")
+    with pytest.raises(colinea.InputError, match="not a usable Colinea model"):
+        ContextModel.load(tmp_path / "in.fa")

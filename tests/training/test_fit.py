@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+import colinea
+from colinea.data.alphabets import PROTEIN
+from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+from colinea.models.automaton import X_UNITS, Y_UNITS
+from simulate import family, fasta, true_alignment
+
+torch = pytest.importorskip("torch")
+
+# Swaps letters for ones that no published matrix thinks alike.
+CIPHER = str.maketrans("ARNDCQEGHILKMFPSTWYV", "LKMFPSTWYVARNDCQEGHI")
+
+
+def enciphered(seed):
+    first, second = true_alignment(2, 60, seed, change=0.1, indel=0.04)
+    return [first, second.translate(CIPHER)]
+
+
+def test_the_exported_model_computes_what_the_network_does():
+    from colinea.training.network import Network
+
+    torch.manual_seed(0)
+    network = Network(PROTEIN, 5, 16, (1, 4), 8, "cpu", 0)
+    sequences = Family.of_text(PROTEIN, [*family(2, 40), "B", "XW"])
+    bits = network.automaton_bits(network.describe(sequences, None, 0), sequences.starts)
+    x, y, weights, extend = (tensor.detach().numpy() for tensor in bits)
+    automaton = network.export().automaton(sequences)
+    np.testing.assert_allclose(automaton.odds.x / X_UNITS, x, atol=1e-3)
+    np.testing.assert_allclose(automaton.odds.y / Y_UNITS, y, atol=1e-3)
+    np.testing.assert_allclose(np.log2(automaton.weights), weights, atol=1e-3)
+    np.testing.assert_allclose(np.log2(automaton.extend), extend, atol=1e-5)
+
+
+def test_training_learns_the_references_and_repeats_exactly(colinea_main, tmp_path):
+    (tmp_path / "references").mkdir()
+    for seed in range(30):
+        (tmp_path / "references" / f"{seed}.fa").write_text(fasta(enciphered(seed)))
+    settings = (
+        "steps=50 pairs_per_step=8 spacings=() closer=0 mutation=0 learning_rate=0.04 held_out=0"
+    )
+    options = [word for setting in settings.split() for word in ("--set", setting)]
+    for name in "ab":
+        assert (
+            colinea_main(
+                "train", tmp_path / "references", "-o", tmp_path / name, "-t", 1, *options
+            )[0]
+            == 0
+        )
+    first, second = (np.load(tmp_path / name) for name in "ab")
+    with first, second:
+        assert all((first[name] == second[name]).all() for name in first)
+
+    def accuracy(**settings):
+        unseen = map(enciphered, range(100, 110))
+        return np.mean([colinea.score(colinea.align(rows, **settings), rows).sp for rows in unseen])
+
+    assert accuracy(model=str(tmp_path / "a")) > 0.9 > 0.7 > accuracy()
+
+
+@pytest.mark.parametrize("setting", ["window=4", "colour=1", "steps=0", "closer=2"])
+def test_training_refuses_a_bad_setting(colinea_main, tmp_path, setting):
+    (tmp_path / "a.fa").write_text(fasta(enciphered(0)))
+    status, _, message = colinea_main(
+        "train", tmp_path / "a.fa", "-o", tmp_path / "m", "--set", setting
+    )
+    assert (status, message.count("\n")) == (2, 1)
+
+
+def test_training_leaves_pytorch_as_it_was(tmp_path):
+    from colinea.training.fit import fit
+    from colinea.training.recipes import Recipe
+    from colinea.training.references import load_references
+
+    (tmp_path / "a.fa").write_text(fasta(enciphered(0)))
+    before = torch.get_num_threads(), torch.get_rng_state().tolist()
+    fit(*load_references([tmp_path]), Recipe(steps=1, pairs_per_step=1), Runtime(3))
+    assert (torch.get_num_threads(), torch.get_rng_state().tolist()) == before
