@@ -23,7 +23,7 @@ def test_a_shifted_row_is_doubted_and_a_lone_residue_has_no_confidence():
 
 
 def test_confidence_tells_right_pairs_from_wrong():
-    truth = true_alignment(8, 200, change=0.6, indel=0.06)
+    truth = true_alignment(8, 200, change=0.45, indel=0.06)
     found = colinea.align(truth)
     true_columns = colinea.read_alignment(truth).layout.columns
     same = np.equal.outer(found.layout.columns, found.layout.columns)

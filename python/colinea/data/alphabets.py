@@ -17,6 +17,10 @@ class Alphabet:
     ambiguous: Mapping[str, str] = field(repr=False)
     synonyms: Mapping[str, str] = field(repr=False)
 
+    def __reduce__(self) -> str:
+        """There are only two, told apart by identity, so a pickle names one."""
+        return "PROTEIN" if self is PROTEIN else "NUCLEOTIDE"
+
     @property
     def letters(self) -> str:
         return self.definite + "".join(self.ambiguous)

@@ -23,10 +23,11 @@ from colinea.stages.clusters import LONGEST_COMPARED, divide_family, divide_tree
 from colinea.stages.letter_profiles import letter_scoring, merge_joins
 
 _CELLS = 3e8  # of DP, spent on the hard merges of one family
+_USUAL_LENGTH = 400  # longer sequences get more, in proportion
 # The cost of one pair of clusters in DP cells, apart from their DP, for each of their columns.
 _CELLS_PER_COLUMN = 250
 _FEWEST_CLUSTERS = 6
-_EASY = {PROTEIN: 0.35, NUCLEOTIDE: 0.05}
+_EASY = {PROTEIN: 0.35, NUCLEOTIDE: 0}
 # Bytes. Posteriors are bounded by the effort; the DP of the longest pair comes on top.
 _BYTES_PER_EFFORT, _BYTES_PER_CELL = 150e6, 8
 
@@ -44,7 +45,12 @@ class Auto(Accurate):
 
     def cluster_count(self, family: Family) -> int:
         length = len(family.codes) / len(family)
-        pairs = self.effort * _CELLS / (length * (length + _CELLS_PER_COLUMN))
+        pairs = (
+            self.effort
+            * _CELLS
+            * max(length / _USUAL_LENGTH, 1)
+            / (length * (length + _CELLS_PER_COLUMN))
+        )
         return max(int(min(math.sqrt(2 * pairs), len(family))), _FEWEST_CLUSTERS)
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:

@@ -123,7 +123,7 @@ def _align(
         sequence_type,
         alternatives=alternatives,
         details=result.details,
-        find_confidence=partial(_confidence, selection, result, sequence_type, runtime.threads),
+        find_confidence=partial(_confidence, selection, result, runtime.threads),
     )
     if tree:
         return replace(alignment, find_tree=partial(Tree, tree.joins, tree.branch_lengths))
@@ -184,24 +184,21 @@ def _ungapped(family: Family) -> Layout:
     return Layout(np.arange(len(family.codes), dtype=np.int32), family.starts, len(family.codes))
 
 
-def _confidence(selection: Selection, result: Result, kind: SequenceType, threads: int) -> Floats:
+def _confidence(selection: Selection, result: Result, threads: int) -> Floats:
     confidence = result.confidence
     if confidence is None and len(selection.family) < 2:
         confidence = np.full(len(selection.family.codes), np.nan, np.float32)
     if confidence is None:
         from colinea.stages.confidence import estimate_confidence
 
-        # Alphabets are told by identity, which a pickled alignment has lost.
-        family = replace(selection.family, alphabet=alphabet_of(kind))
-        confidence = estimate_confidence(family, result.layout, Runtime(threads))
+        confidence = estimate_confidence(selection.family, result.layout, Runtime(threads))
     return selection.restore_confidence(confidence)
 
 
 def _estimate(alignment: Alignment, threads: int) -> Floats:
-    kind = alignment.known_type()
-    selection = select_all(alignment.records, alphabet_of(kind))
+    selection = select_all(alignment.records, alphabet_of(alignment.known_type()))
     layout = Layout(alignment.layout.columns, selection.family.starts, alignment.width)
-    return _confidence(selection, Result(layout), kind, threads)
+    return _confidence(selection, Result(layout), threads)
 
 
 def with_confidence(alignment: Alignment, threads: int | None = None) -> Alignment:

@@ -81,9 +81,9 @@ RECIPES = {
         spacings=(1, 2, 4, 8),
         steps=3000,
         pairs_per_step=24,
-        sharpness=0.9,
-        match_bits=-0.1,
-        gap_bits=0.8,
+        sharpness=0.95,
+        match_bits=-0.135,
+        gap_bits=0.75,
     ),
     "deep": Recipe(
         closer=0.25,

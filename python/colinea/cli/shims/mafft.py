@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from colinea.data.tree import Tree
 
 _VERSION = f"v7.505 (2022/Apr/10) {PROVENANCE}"
-# MAFFT's default opening cost of 1.53 is about 12 in the units of BLOSUM62.
-_UNIT = 12 / 1.53
+# MAFFT's default opening cost of 1.53 stands for `fast`'s default of 16.
+_UNIT = 16 / 1.53
 
 
 class MafftCall(Call):
@@ -69,7 +69,7 @@ FLAGS = table(
         "bl": one_of("matrix", {"62": None} | {n: f"BLOSUM{n}" for n in ("30", "45", "50", "80")}),
         "op": cost("gap_open", [1.53], lambda value: _UNIT * value),
         # An offset on each match is worth half as much on each residue of a gap.
-        "ep": cost("gap_extend", [0, 0.123], lambda value: 0.6 + _UNIT * value / 2),
+        "ep": cost("gap_extend", [0, 0.123], lambda value: 0.8 + _UNIT * value / 2),
         "lop": idle(-2),
         "lep": idle(0.1),
         "lexp": idle(-0.1),
