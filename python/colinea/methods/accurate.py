@@ -22,6 +22,7 @@ from colinea.stages.similarity import expected_accuracy
 from colinea.stages.weights import tree_weights
 
 _BYTES_PER_DESCRIBED_RESIDUE = 1000
+_CELLS_PER_MERGING_THREAD = 500_000  # of posteriors; fewer do not pay for a Python thread
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,11 +68,12 @@ class Accurate(Method):
         for _ in range(self.rounds - 1):
             posteriors = relax(family, posteriors, weights, runtime)
         aligner = ConsistencyAligner(family, posteriors, weights, runtime, unalign=self.unalign)
-        layout = align_progressively(tree, aligner, runtime)
+        at_once = min(runtime.threads, 1 + posteriors.cell_count // _CELLS_PER_MERGING_THREAD)
+        layout = align_progressively(tree, aligner, runtime, at_once)
         splits = random_splits(len(family), self.refinements, self.seed)
         return Result(refine(layout, splits, aligner.profile_of, aligner.align, runtime), tree)
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        copies = 1.2 if self.rounds == 1 and not self.refinements else 3.5
+        copies = 1.2 if self.rounds == threads == 1 and not self.refinements else 3.5
         described = _BYTES_PER_DESCRIBED_RESIDUE * len(family.codes)
         return described + posterior_memory(family, threads, copies)

@@ -1,5 +1,6 @@
 """Progressive alignment: merging profiles up a guide tree, whatever a profile is made of."""
 
+from collections.abc import Callable, Iterator
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -22,20 +23,47 @@ class ProfileAligner(Protocol[Profile]):
         """The profile of both, once aligned."""
 
 
-def align_progressively(tree: Tree, aligner: ProfileAligner[Profile], runtime: Runtime) -> Layout:
-    """The tree needs at least two leaves."""
+def align_progressively(
+    tree: Tree, aligner: ProfileAligner[Profile], runtime: Runtime, at_once: int = 1
+) -> Layout:
+    """The tree needs at least two leaves. With `at_once`, that many threads call the aligner."""
     profiles: dict[int, Profile] = {}
     merges: dict[int, ColumnMerge] = {}
-    for node in tree.bottom_up():
+
+    def make(node: int) -> int:
         if node < tree.leaf_count:
             profiles[node] = aligner.leaf(node)
-            continue
+            return node
         first, second = (profiles.pop(child) for child in tree.children(node))
         merges[node] = aligner.align(first, second)
         if node != tree.root:
             profiles[node] = aligner.join(first, second, merges[node])
-        runtime.report("merging", len(merges), len(tree.joins))
+        return node
+
+    for node in map(make, tree.bottom_up()) if at_once == 1 else _in_threads(make, tree, at_once):
+        if node >= tree.leaf_count:
+            runtime.report("merging", len(merges), len(tree.joins))
     return _lay_out(tree, merges)
+
+
+def _in_threads(make: Callable[[int], int], tree: Tree, threads: int) -> Iterator[int]:
+    """Makes each node once its children are made. Leaves fill the time that merges leave idle."""
+    from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+
+    parents = {child: node for node, *children in tree.top_down() for child in children}
+    ready = [node for node in reversed(tree.bottom_up()) if node < tree.leaf_count]
+    made: set[int] = set()
+    running: set[Future[int]] = set()
+    with ThreadPoolExecutor(threads) as pool:
+        while ready or running:
+            while ready and len(running) <= threads:
+                running.add(pool.submit(make, ready.pop()))
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            for node in map(Future.result, finished):
+                made.add(node)
+                if node in parents and made.issuperset(tree.children(parents[node])):
+                    ready.append(parents[node])
+                yield node
 
 
 def _lay_out(tree: Tree, merges: dict[int, ColumnMerge]) -> Layout:

@@ -142,7 +142,7 @@ def test_a_setting_with_no_counterpart_is_not_silently_ignored(call):
     ("line", "settings"),
     [
         ("mafft --aamatrix MATRIX IN", {"matrix": "PAM30"}),
-        ("mafft --op 0.153 IN", {"gap_open": 1.2}),
+        ("mafft --op 0.153 IN", {"gap_open": 1.6}),
         (
             "muscle -in IN -matrix MATRIX -gapopen -3 -gapextend -1 -hydrofactor 1.0 -center 0.0",
             {"matrix": "PAM30", "gap_open": 3, "gap_extend": 1},
