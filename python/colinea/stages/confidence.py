@@ -21,9 +21,10 @@ _CELLS = 2e9
 _SMALLEST_PANEL, _LARGEST_PANEL = 4, 24
 # Longer rows are judged in windows of columns that hold about this many of their residues.
 _WINDOW, _LONGEST_WHOLE = 400, 2500
-# Posteriors of single pairs understate how often a multiple alignment is right. The log odds of
-# being right are this slope times those of the mean posterior, plus this offset.
-_CALIBRATION = {PROTEIN: (1.1, 2.1), NUCLEOTIDE: (0.9, 0.5)}
+# Posteriors of single pairs understate how often a multiple alignment is right, the more so as more
+# rows agree. Their odds are multiplied by this, and by the square root of the rows in the column.
+_ODDS_FACTOR = {PROTEIN: 1.8, NUCLEOTIDE: 0.45}
+_MOST_ROWS_COUNTED = 48
 
 
 def _sums_and_partners(
@@ -76,19 +77,22 @@ def mean_posteriors(family: Family, layout: Layout, runtime: Runtime) -> Floats:
             means[family.starts[row] : family.starts[row + 1]] = values
         runtime.report("confidence", done, len(panels))
 
-    # A residue whose partners are all in other panels takes the mean of its column.
-    is_known = ~np.isnan(means)
-    known_columns, unknown_columns = layout.columns[is_known], layout.columns[~is_known]
-    sums = np.bincount(known_columns, means[is_known], layout.width)
-    by_column = sums / np.maximum(np.bincount(known_columns, minlength=layout.width), 1)
-    by_column[np.bincount(layout.columns, minlength=layout.width) < 2] = np.nan
-    means[~is_known] = by_column[unknown_columns]
+    # A residue whose partners are all in other panels takes the mean of its column or, if no panel
+    # has two of that column, of its neighbours in the sequence.
+    known, unknown = np.flatnonzero(~np.isnan(means)), np.flatnonzero(np.isnan(means))
+    columns = layout.columns[unknown]
+    sums = np.bincount(layout.columns[known], means[known], layout.width)[columns]
+    counts = np.bincount(layout.columns[known], minlength=layout.width)[columns]
+    nearby = np.interp(unknown, known, means[known]) if len(known) else 0
+    means[unknown] = np.where(counts > 0, sums / np.maximum(counts, 1), nearby)
+    means[unknown[np.bincount(layout.columns)[columns] < 2]] = np.nan
     return means
 
 
 def estimate_confidence(family: Family, layout: Layout, runtime: Runtime) -> Floats:
     """For each residue, the expected share of the others in its column that are its homologues."""
-    slope, offset = _CALIBRATION[family.alphabet]
     means = np.clip(mean_posteriors(family, layout, runtime), 0, 1)
-    right = math.exp(offset) * means**slope
-    return np.asarray(right / (right + (1 - means) ** slope), np.float32)
+    rows = np.minimum(np.bincount(layout.columns), _MOST_ROWS_COUNTED)
+    factors = np.maximum(_ODDS_FACTOR[family.alphabet] * np.sqrt(rows), 1).astype(np.float32)
+    right = means * factors[layout.columns]
+    return np.asarray(right / (right + (1 - means)), np.float32)

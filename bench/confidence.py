@@ -1,0 +1,41 @@
+"""Predicted against observed accuracy of `auto`'s residues, over core columns, in tenths.
+
+python bench/confidence.py SET_DIR [EVERY_NTH]
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import colinea
+from colinea.evaluation.reference import matching_rows
+
+
+def core_residues(source, reference):
+    """For each: its confidence, its right partners, and all its partners in the alignment."""
+    found = colinea.align(source, threads=1)
+    rows = matching_rows(found, reference)
+    columns = found.layout.take(rows).columns
+    confidence = np.concatenate([found.residue_confidence[row, found.layout[row]] for row in rows])
+    is_core = np.frombuffer(b"".join(reference.records.residues), np.uint8) < ord("a")
+    both = reference.layout.columns.astype(np.int64) * found.width + columns
+    _, group, sizes = np.unique(both[is_core], return_inverse=True, return_counts=True)
+    return confidence[is_core], sizes[group] - 1, np.bincount(columns)[columns[is_core]] - 1
+
+
+def main(folder, step=1):
+    families = [
+        core_residues(path, colinea.read_alignment(Path(folder, "ref", path.name)))
+        for path in sorted(Path(folder, "in").iterdir())[:: int(step)]
+    ]
+    confidence, right, partners = np.hstack(families)
+    confidence, shares = confidence[partners > 0], right[partners > 0] / partners[partners > 0]
+    tenths = np.minimum(10 * confidence, 9).astype(int)
+    for name, values in ("predicted", confidence), ("observed", shares):
+        means = np.bincount(tenths, values) / np.maximum(np.bincount(tenths), 1)
+        print(f"| {name} | {' | '.join(f'{mean:.2f}' for mean in means)} |")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
