@@ -73,10 +73,10 @@ Array<Cell> mean_posteriors(const Runtime& runtime, const Posteriors& posteriors
 }
 
 Array<double> aligned(const Runtime& runtime, const Posteriors& posteriors,
-                      const Array<int32_t>& columns) {
+                      const Array<int32_t>& columns, float odds_factor) {
   require(size_t(columns.size()) == posteriors.starts.back(), "each residue needs one column");
-  return to_array(
-      without_gil([&] { return aligned_posteriors(runtime, posteriors, columns.data()); }));
+  return to_array(without_gil(
+      [&] { return aligned_posteriors(runtime, posteriors, columns.data(), odds_factor); }));
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ void bind_groups(py::module_& module) {
   module.def("mean_posteriors", &mean_posteriors, py::arg("runtime"), py::arg("posteriors"),
              exact("first"), exact("second"));
   module.def("aligned_posteriors", &aligned, py::arg("runtime"), py::arg("posteriors"),
-             exact("columns"));
+             exact("columns"), py::arg("odds_factor") = 1);
 }
 
 }  // namespace colinea

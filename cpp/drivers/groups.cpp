@@ -137,14 +137,16 @@ Cells summed_posteriors(const Runtime& runtime, const Posteriors& posteriors, co
 }
 
 std::vector<double> aligned_posteriors(const Runtime& runtime, const Posteriors& posteriors,
-                                       const int32_t* columns) {
+                                       const int32_t* columns, float odds_factor) {
   std::vector<double> sums(posteriors.starts.back());
   parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
     for (size_t k = 0; k < posteriors.pairs.size(); ++k) {
       const size_t x = posteriors.starts[posteriors.pairs[k].x];
       const size_t y = posteriors.starts[posteriors.pairs[k].y];
       for (const auto [i, j, posterior] : posteriors.matrices[k]) {
-        if (columns[x + i] == columns[y + j]) sums[x + i] += posterior, sums[y + j] += posterior;
+        if (columns[x + i] != columns[y + j]) continue;
+        const float value = odds_factor * posterior / (odds_factor * posterior + (1 - posterior));
+        sums[x + i] += value, sums[y + j] += value;
       }
       worker.tick(posteriors.matrices[k].size());
     }

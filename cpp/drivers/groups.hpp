@@ -34,9 +34,9 @@ void gap_factors(const Group& group, const float* residue_factors, const bool* i
 Cells summed_posteriors(const Runtime& runtime, const Posteriors& posteriors, const Group& first,
                         const Group& second);
 
-// For each residue, its summed posteriors with the others in its column. Sequence k's columns
-// start at columns[posteriors.starts[k]].
+// For each residue, its summed posteriors with the others in its column, each with its odds
+// multiplied by `odds_factor`. Sequence k's columns start at columns[posteriors.starts[k]].
 std::vector<double> aligned_posteriors(const Runtime& runtime, const Posteriors& posteriors,
-                                       const int32_t* columns);
+                                       const int32_t* columns, float odds_factor);
 
 }  // namespace colinea

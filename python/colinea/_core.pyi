@@ -206,7 +206,7 @@ def mean_posteriors(
     runtime: Runtime, posteriors: Posteriors, first: _Group, second: _Group
 ) -> _Cells: ...
 def aligned_posteriors(
-    runtime: Runtime, posteriors: Posteriors, columns: NDArray[np.int32]
+    runtime: Runtime, posteriors: Posteriors, columns: NDArray[np.int32], odds_factor: float = 1
 ) -> NDArray[np.float64]: ...
 
 class Distances:

@@ -3,6 +3,7 @@
 import math
 import random
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,24 +23,29 @@ _SMALLEST_PANEL, _LARGEST_PANEL = 4, 24
 # Longer rows are judged in windows of columns that hold about this many of their residues.
 _WINDOW, _LONGEST_WHOLE = 400, 2500
 # Posteriors of single pairs understate how often a multiple alignment is right, the more so as more
-# rows agree. Their odds are multiplied by this, and by the square root of the rows in the column.
-_ODDS_FACTOR = {PROTEIN: 1.8, NUCLEOTIDE: 0.45}
+# rows agree. Their odds are multiplied by this, and by the square root of the rows.
+_ODDS_FACTOR = {PROTEIN: 4.2, NUCLEOTIDE: 0.55}
 _MOST_ROWS_COUNTED = 48
 
 
+class _Judge(NamedTuple):
+    model: ContextModel
+    odds_factor: float
+
+
 def _sums_and_partners(
-    family: Family, layout: Layout, model: ContextModel, runtime: Runtime
+    family: Family, layout: Layout, judge: _Judge, runtime: Runtime
 ) -> tuple[Doubles, Indices]:
     """For each residue, its summed posteriors with the others in its column, and their number."""
-    automaton = model.automaton(family, runtime)
+    automaton = judge.model.automaton(family, runtime)
     pairs = all_pairs(len(family))
     pairs = pairs[(family.lengths[pairs] > 0).all(axis=1)]
     posteriors, _ = run_automaton(family, automaton, pairs, THRESHOLD, runtime)
-    sums = _core.aligned_posteriors(runtime.native, posteriors, layout.columns)
+    sums = _core.aligned_posteriors(runtime.native, posteriors, layout.columns, judge.odds_factor)
     return sums, np.bincount(layout.columns)[layout.columns] - 1
 
 
-def _judge_panel(family: Family, layout: Layout, model: ContextModel, runtime: Runtime) -> Floats:
+def _judge_panel(family: Family, layout: Layout, judge: _Judge, runtime: Runtime) -> Floats:
     """NaN for a residue with no partner in the panel."""
     longest = int(family.lengths.max())
     windows = 1 if longest <= _LONGEST_WHOLE else math.ceil(longest / _WINDOW)
@@ -56,23 +62,24 @@ def _judge_panel(family: Family, layout: Layout, model: ContextModel, runtime: R
         part = Family(family.alphabet, family.codes[residues], starts)
         columns = layout.columns[residues]
         sums, partners = _sums_and_partners(
-            part, Layout(columns - columns.min(), starts, 0), model, runtime
+            part, Layout(columns - columns.min(), starts, 0), judge, runtime
         )
         means[residues[partners > 0]] = sums[partners > 0] / partners[partners > 0]
     return means
 
 
-def mean_posteriors(family: Family, layout: Layout, runtime: Runtime) -> Floats:
-    """For each residue, the mean posterior of its partners. NaN if it is alone in its column."""
+def estimate_confidence(family: Family, layout: Layout, runtime: Runtime) -> Floats:
+    """For each residue, the expected share of right partners in its column; NaN if it has none."""
     count, length = len(family), min(len(family.codes) / len(family), _LONGEST_WHOLE)
     size = min(max(2 * _CELLS / (len(family.codes) * length), _SMALLEST_PANEL), _LARGEST_PANEL)
     panels = np.array_split(random.Random(0).sample(range(count), count), math.ceil(count / size))
     means = np.empty(len(family.codes), np.float32)
-    model = default_model(family, runtime)
+    odds_factor = _ODDS_FACTOR[family.alphabet] * math.sqrt(min(count, _MOST_ROWS_COUNTED))
+    judge = _Judge(default_model(family, runtime), max(odds_factor, 1))
     quiet = Runtime(runtime.threads, simd=runtime.simd)
     for done, rows in enumerate(panels, 1):
         panel = family.take(rows)
-        found = np.split(_judge_panel(panel, layout.take(rows), model, quiet), panel.starts[1:-1])
+        found = np.split(_judge_panel(panel, layout.take(rows), judge, quiet), panel.starts[1:-1])
         for row, values in zip(rows.tolist(), found, strict=True):
             means[family.starts[row] : family.starts[row + 1]] = values
         runtime.report("confidence", done, len(panels))
@@ -87,12 +94,3 @@ def mean_posteriors(family: Family, layout: Layout, runtime: Runtime) -> Floats:
     means[unknown] = np.where(counts > 0, sums / np.maximum(counts, 1), nearby)
     means[unknown[np.bincount(layout.columns)[columns] < 2]] = np.nan
     return means
-
-
-def estimate_confidence(family: Family, layout: Layout, runtime: Runtime) -> Floats:
-    """For each residue, the expected share of the others in its column that are its homologues."""
-    means = np.clip(mean_posteriors(family, layout, runtime), 0, 1)
-    rows = np.minimum(np.bincount(layout.columns), _MOST_ROWS_COUNTED)
-    factors = np.maximum(_ODDS_FACTOR[family.alphabet] * np.sqrt(rows), 1).astype(np.float32)
-    right = means * factors[layout.columns]
-    return np.asarray(right / (right + (1 - means)), np.float32)
