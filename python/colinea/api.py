@@ -122,8 +122,8 @@ def add(
     With `keep_length` no column is added: each insertion is deleted, and listed in
     details["deleted"]. With `fragments`, a new sequence is expected to cover only a part.
 
-    >>> add(["MKVLATWQRE", "MK-LATWQRE"], ["MKVLATWRE"]).rows[2]
-    'MKVLATW-RE'
+    >>> add(["MKVLATWQRECH", "MK-LATWQRECH"], ["MKVLATWRECH"]).rows[2]
+    'MKVLATW-RECH'
     """
     extender = _extender(alignment, type, threads, progress, fragments, adjust_direction)
     if not keep_length:

@@ -26,6 +26,12 @@ def test_the_nucleotide_model_follows_the_divergence(change, name):
     assert default_model(sequences, Runtime()) is shipped_model(name)
 
 
+@pytest.mark.parametrize("method", ["auto", "accurate"])
+def test_close_proteins_match_identical_letters(method):
+    assert colinea.align(["MKTAYIAKQR", "MKTAYAKQR"], method).rows[1] == "MKTAY-AKQR"
+    assert colinea.align(["MKVLAT", "MKLAT"], method).rows[1] == "MK-LAT"
+
+
 def test_a_saved_model_aligns_alike_and_only_its_own_type(tmp_path):
     shipped_model("protein").save(path := tmp_path / "model")
     sequences = family(4, change=0.6)

@@ -27,6 +27,7 @@ _USUAL_LENGTH = 400  # longer sequences get more, in proportion
 # The cost of one pair of clusters in DP cells, apart from their DP, for each of their columns.
 _CELLS_PER_COLUMN = 250
 _FEWEST_CLUSTERS = 6
+_ALWAYS_ACCURATE = 2000  # residues, whose posteriors take a few milliseconds
 _EASY = {PROTEIN: 0.35, NUCLEOTIDE: 0}
 # Bytes. Posteriors are bounded by the effort; the DP of the longest pair comes on top.
 _BYTES_PER_EFFORT, _BYTES_PER_CELL = 150e6, 8
@@ -60,7 +61,8 @@ class Auto(Accurate):
         else:
             easy = _EASY[family.alphabet] if self.easy is None else self.easy
             clusters = divide_family(family, most, easy, runtime, self.seed)
-        if len(clusters) == len(family):
+        is_small_and_close = len(clusters) == 1 and len(family.codes) <= _ALWAYS_ACCURATE
+        if len(clusters) == len(family) or is_small_and_close:
             return super().align(family, runtime, tree)
 
         columns, widths = merge_joins(

@@ -10,16 +10,14 @@ from colinea.stages.posteriors import all_pairs
 from colinea.stages.quick_tree import quick_distances
 
 _SAMPLED = 24
-_CLOSE = 0.5  # in divergence; about 80% identity
+_CLOSE = {"protein": 0.4, "nucleotide": 0.5}  # in divergence; both about 80% identity
 
 
 def default_model(family: Family, runtime: Runtime) -> ContextModel:
-    """With only four letters, the worth of a match depends much on how close the sequences are."""
-    if family.alphabet is PROTEIN:
-        return shipped_model("protein")
+    """The closer the sequences, the more their letters should count beside their context."""
     sample = family.take(np.arange(0, len(family), 1 + len(family) // _SAMPLED))
     values = np.sort(
         quick_distances(sample, runtime).divergences(runtime.native, all_pairs(len(sample)))
     )
-    is_close = values[len(values) // 2] < _CLOSE
-    return shipped_model("close_nucleotide" if is_close else "nucleotide")
+    kind = "protein" if family.alphabet is PROTEIN else "nucleotide"
+    return shipped_model(f"close_{kind}" if values[len(values) // 2] < _CLOSE[kind] else kind)

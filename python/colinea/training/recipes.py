@@ -70,6 +70,17 @@ class Recipe(Augmentation):
 _NUCLEOTIDE = Recipe(
     closer=0.15, second_domain=0.05, insertion=0.05, flank=0.08, channels=16, learning_rate=0.01
 )
+_CLOSE = replace(
+    _NUCLEOTIDE,
+    closer=1,
+    insertion=0.08,
+    flank=0.1,
+    mutation=0,
+    window=3,
+    spacings=(),
+    steps=900,
+    dropout=0,
+)
 
 # By the name of the weight file that each makes.
 RECIPES = {
@@ -107,18 +118,6 @@ RECIPES = {
         steps=1600,
         sharpness=0.85,
     ),
-    "close_nucleotide": replace(
-        _NUCLEOTIDE,
-        simulated=0.8,
-        closer=1,
-        insertion=0.08,
-        flank=0.1,
-        mutation=0,
-        window=3,
-        spacings=(),
-        features=8,
-        steps=900,
-        learning_rate=0.02,
-        dropout=0,
-    ),
+    "close_protein": replace(_CLOSE, simulated=0.4, features=24, learning_rate=0.03),
+    "close_nucleotide": replace(_CLOSE, simulated=0.8, features=8, learning_rate=0.02),
 }
