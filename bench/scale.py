@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
@@ -110,7 +111,7 @@ def add(arguments, folder):
 
     A residue that is deleted to keep the length counts as wrongly aligned.
     """
-    results = {"colinea": [], "mafft": []}
+    results = defaultdict(list)
     step = int(arguments[1]) if arguments[1:] else 1
     for path in sorted(Path(arguments[0], "in").iterdir())[::step]:
         reference = colinea.read_alignment(Path(arguments[0], "ref", path.name.removesuffix(".gz")))
@@ -122,7 +123,8 @@ def add(arguments, folder):
         new = write(folder / "new.fa", sequences, sequences.values())
         for name, command in {
             "colinea": [*COLINEA, "add", backbone, new, "--keep-length", "-t", 1, "-q"],
-            "mafft": [*MAFFT, "--keeplength", "--add", new, backbone],
+            "mafft --add": [*MAFFT, "--keeplength", "--add", new, backbone],
+            "mafft --addfull": [*MAFFT, "--keeplength", "--addfull", new, backbone],
         }.items():
             usage = run(["sh", "-c", '"$@" 2>/dev/null', "sh", *command], folder / "out.fa")
             rows = dict(colinea.read_alignment(folder / "out.fa"))

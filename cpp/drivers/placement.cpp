@@ -13,13 +13,13 @@ Backbone::Backbone(const LetterScoring& scoring, AlignedRows rows)
   unmoved_ = {columns, columns, rows_.width};
 }
 
-// The relatives weigh 1/2, 1/4 and so on, so together about as much as the whole.
+// The whole weighs 1. Each relative weighs a fifth less than the one before it.
 LetterProfile Backbone::blend_with(const int64_t* relatives, size_t count) const {
   AlignedRows near{{}, {}, {}, rows_.width};
   for (size_t k = 0; k < count; ++k) {
     near.sequences.push_back(rows_.sequences[relatives[k]]);
     near.columns.push_back(rows_.columns[relatives[k]]);
-    near.weights.push_back(k ? near.weights.back() / 2 : 0.5);
+    near.weights.push_back(k ? near.weights.back() * 0.8 : 0.6);
   }
   return join_profiles(scoring_, whole_, profile_of_rows(scoring_, near), unmoved_);
 }

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from colinea.data.alphabets import NUCLEOTIDE
 from colinea.data.arrays import Floats
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
@@ -22,6 +23,7 @@ from colinea.stages.similarity import expected_accuracy
 from colinea.stages.weights import tree_weights
 
 _BYTES_PER_DESCRIBED_RESIDUE = 1000
+_MOST_RELAXED = 40
 _CELLS_PER_MERGING_THREAD = 500_000  # of posteriors; fewer do not pay for a Python thread
 
 
@@ -31,14 +33,17 @@ class Accurate(Method):
 
     model: str = ""  # a file from `colinea train`; by default the one shipped for the type
     unalign: float = 0  # leave apart what is not homologous with at least this probability
-    rounds: int = 1  # of consistency; each after the first takes cubic time
+    rounds: int = 0  # of consistency, or 0 to choose; each after the first takes cubic time
     refinements: int = 0
 
     def __post_init__(self) -> None:
-        self.require_at_least(0, "refinements", "unalign")
-        self.require_at_least(1, "rounds")
+        self.require_at_least(0, "refinements", "unalign", "rounds")
         if self.unalign >= 1:
             raise OptionError(f"unalign is a probability below 1, not {self.unalign}")
+
+    def _rounds_for(self, family: Family) -> int:
+        """Pairs of nucleotide sequences say little alone, so a small family gets a second."""
+        return self.rounds or 1 + (family.alphabet is NUCLEOTIDE and len(family) <= _MOST_RELAXED)
 
     def pair_model(self, family: Family, runtime: Runtime) -> ContextModel:
         return (
@@ -65,7 +70,7 @@ class Accurate(Method):
         tree = tree or cluster(1 - expected_accuracy(family, posteriors, runtime))
         weights = np.sqrt(tree_weights(tree))
         weights /= weights.sum()
-        for _ in range(self.rounds - 1):
+        for _ in range(self._rounds_for(family) - 1):
             posteriors = relax(family, posteriors, weights, runtime)
         aligner = ConsistencyAligner(family, posteriors, weights, runtime, unalign=self.unalign)
         at_once = min(runtime.threads, 1 + posteriors.cell_count // _CELLS_PER_MERGING_THREAD)
@@ -74,6 +79,6 @@ class Accurate(Method):
         return Result(refine(layout, splits, aligner.profile_of, aligner.align, runtime), tree)
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        copies = 1.2 if self.rounds == threads == 1 and not self.refinements else 3.5
+        copies = 1.2 if self._rounds_for(family) == threads == 1 and not self.refinements else 3.5
         described = _BYTES_PER_DESCRIBED_RESIDUE * len(family.codes)
         return described + posterior_memory(family, threads, copies)

@@ -10,7 +10,7 @@ from colinea.data.runtime import Runtime
 from colinea.stages.letter_profiles import letter_scoring
 from colinea.stages.weights import position_weights
 
-_RELATIVES = 3
+_RELATIVES = 10
 # Relatives are sought among at most this many residues of the alignment's rows.
 _MOST_SEARCHED = 300_000
 # Longer rows are genomes, close enough that the whole alignment's profile serves every one.

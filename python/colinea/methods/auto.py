@@ -85,5 +85,5 @@ class Auto(Accurate):
         compared = np.minimum(np.sort(family.lengths)[-2:], [LONGEST_COMPARED, np.inf])
         is_one_cluster = family.lengths.min() > LONGEST_COMPARED
         dense = 0 if is_one_cluster else _BYTES_PER_CELL * float(compared.prod()) * threads
-        sparse = min(_BYTES_PER_EFFORT * self.effort, super().memory_needed(family, 0))
+        sparse = min(_BYTES_PER_EFFORT * self.effort, super().memory_needed(family, 1))
         return Fast().memory_needed(family, threads) + dense + sparse

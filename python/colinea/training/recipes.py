@@ -29,7 +29,7 @@ class Recipe(Augmentation):
     spacings: tuple[int, ...] = (1, 3, 7)  # of the three taps in each later layer
     features: int = 24
     language_model: str = ""
-    embedded_layers: tuple[int, ...] = (6, 8, 10, 12)
+    embedded_layers: tuple[int, ...] = (8, 12)
 
     reward_bits: float = 4  # for each core match
     unrelated_bits: float = 1  # taken from a match of a residue known to be unrelated
@@ -97,17 +97,19 @@ RECIPES = {
         gap_bits=0.75,
     ),
     "deep": Recipe(
-        closer=0.25,
-        mutation=0.15,
+        closer=0.1,
+        flank=0.15,
+        mutation=0,
         window=3,
-        channels=128,
-        spacings=(1, 2),
-        features=48,
+        channels=192,
+        spacings=(1,),
+        features=64,
         language_model="facebook/esm2_t12_35M_UR50D",
-        reward_bits=3,
-        steps=1000,
-        learning_rate=0.003,
-        dropout=0.2,
+        steps=700,
+        learning_rate=0.002,
+        dropout=0.25,
+        sharpness=0.9,
+        gap_bits=0.5,
     ),
     "nucleotide": replace(
         _NUCLEOTIDE,
