@@ -7,9 +7,9 @@
 namespace colinea {
 namespace {
 
-Links links_of(const Posteriors& posteriors, size_t sequence, bool self_only) {
+Links links_of(const Posteriors& posteriors, size_t sequence) {
   require(sequence < posteriors.sequence_count(), "no such sequence");
-  return without_gil([&] { return sequence_links(posteriors, sequence, self_only); });
+  return without_gil([&] { return sequence_links(posteriors, sequence); });
 }
 
 using PartArguments = std::tuple<const Links*, Array<int32_t>, float>;

@@ -97,7 +97,7 @@ Posteriors transform(const Runtime& runtime, const Posteriors& posteriors, float
   const double work = kSparseCellCost * posteriors.cell_count();
   std::vector<Links> links(count);
   parallel_for(runtime, count, work,
-               [&](size_t x, Worker&) { links[x] = sequence_links(posteriors, x, false); });
+               [&](size_t x, Worker&) { links[x] = sequence_links(posteriors, x); });
 
   Posteriors result(posteriors.starts, posteriors.pairs);
   parallel_for(runtime, count, work * count, [&](size_t task, Worker& worker) {
@@ -118,11 +118,10 @@ Posteriors transform(const Runtime& runtime, const Posteriors& posteriors, float
 
 }  // namespace
 
-Links sequence_links(const Posteriors& posteriors, size_t sequence, bool self_only) {
+Links sequence_links(const Posteriors& posteriors, size_t sequence) {
   const size_t length = posteriors.length(sequence);
   Links result = sort_into_rows(length, posteriors.starts.back(), [&](auto emit) {
     for (size_t i = 0; i < length; ++i) emit(i, Link{uint32_t(posteriors.starts[sequence] + i), 1});
-    if (self_only) return;
     for (const size_t k : posteriors.pairs_of[sequence]) {
       const Pair& pair = posteriors.pairs[k];
       const uint32_t start = uint32_t(posteriors.starts[pair.x == sequence ? pair.y : pair.x]);

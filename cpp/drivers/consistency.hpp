@@ -18,8 +18,8 @@ struct Links {
   std::vector<float> occupancy;  // of each column: the weighted share of rows with a residue there
 };
 
-// The links of one sequence. With `self_only`, each residue links to itself and nothing else.
-Links sequence_links(const Posteriors& posteriors, size_t sequence, bool self_only);
+// The links of one sequence.
+Links sequence_links(const Posteriors& posteriors, size_t sequence);
 
 struct LinksPart {
   const Links* links;

@@ -60,6 +60,14 @@ def test_long_sequences_among_short_ones_share_a_cluster():
     assert np.isin(found.layout[2], found.layout[0][890:1110]).mean() > 0.8
 
 
+@pytest.mark.parametrize("length", [100, 3000])
+def test_a_gene_finds_its_place_in_a_genome(length):
+    genome = random_sequence(100_000, letters=BASES)
+    gene = mutate(genome[60_000 : 60_000 + length], change=0.05, indel=0, letters=BASES)
+    found = colinea.align([genome, mutate(genome, change=0.01, indel=0, letters=BASES), gene])
+    assert (found.layout[2] == found.layout[0][60_000 : 60_000 + length]).mean() > 0.95
+
+
 def test_a_given_tree_is_kept_when_the_family_is_clustered():
     truth = true_alignment(40, 50, change=0.3, indel=0.01)
     sequences = Family.of_text(PROTEIN, [row.replace("-", "") for row in truth])

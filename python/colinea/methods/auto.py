@@ -8,8 +8,6 @@ genomes has only one, so the route changes by degrees.
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.layout import Layout
@@ -19,7 +17,7 @@ from colinea.methods.accurate import Accurate
 from colinea.methods.base import Result
 from colinea.methods.fast import Fast
 from colinea.stages.cluster_profiles import describe_clusters
-from colinea.stages.clusters import LONGEST_COMPARED, divide_family, divide_tree
+from colinea.stages.clusters import MOST_CELLS, divide_family, divide_tree
 from colinea.stages.letter_profiles import letter_scoring, merge_joins
 
 _CELLS = 3e8  # of DP, spent on the hard merges of one family
@@ -30,7 +28,7 @@ _FEWEST_CLUSTERS = 6
 _ALWAYS_ACCURATE = 2000  # residues, whose posteriors take a few milliseconds
 _EASY = {PROTEIN: 0.35, NUCLEOTIDE: 0}
 # Bytes. Posteriors are bounded by the effort; the DP of the longest pair comes on top.
-_BYTES_PER_EFFORT, _BYTES_PER_CELL = 150e6, 8
+_BYTES_PER_EFFORT, _BYTES_PER_CELL = 250e6, 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,8 +80,6 @@ class Auto(Accurate):
         return Result(profiles.spread(top.layout), tree or clusters.under(top.tree))
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        compared = np.minimum(np.sort(family.lengths)[-2:], [LONGEST_COMPARED, np.inf])
-        is_one_cluster = family.lengths.min() > LONGEST_COMPARED
-        dense = 0 if is_one_cluster else _BYTES_PER_CELL * float(compared.prod()) * threads
+        dense = _BYTES_PER_CELL * min(int(family.lengths.max()) ** 2, MOST_CELLS) * threads
         sparse = min(_BYTES_PER_EFFORT * self.effort, super().memory_needed(family, 1))
         return Fast().memory_needed(family, threads) + dense + sparse

@@ -14,6 +14,7 @@ from colinea.models.context import ContextModel
 
 # Sparser columns are left out, and later packed into whatever room is near.
 _LEAST_OCCUPANCY = 0.35
+_MOST_RESIDUES = 500_000  # described in one cluster
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,9 @@ def describe_clusters(
 ) -> ClusterProfiles:
     """`columns` has each residue's column within its cluster, and `widths` each cluster's width."""
     members, column_starts = Layout(columns, family.starts, int(widths.max())), starts_of(widths)
-    chosen = _sample(labels, most_described)
+    chosen = _sample(
+        labels, max(min(most_described, _MOST_RESIDUES // int(family.lengths.max())), 1)
+    )
     sample = family.take(chosen)
     described = np.split(model.describe(sample, runtime), sample.starts[1:-1])
     sums = np.zeros((column_starts[-1], described[0].shape[1]), np.float32)

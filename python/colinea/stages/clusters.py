@@ -13,8 +13,7 @@ from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.stages.quick_tree import quick_distances, spanning_edges, tree_of_joins
 
-# Longer sequences all share one cluster: the posteriors of two of them would take too much memory.
-LONGEST_COMPARED = 5000
+MOST_CELLS = 25_000_000  # of one pair of clusters, at 8 bytes each
 _SIZE_POWER = 0.4  # how much the number of sequences counts, beside their divergence
 
 
@@ -58,6 +57,11 @@ class Clusters:
         return tree_of_joins(joins, np.concatenate([self.heights, heights[top.leaf_count :]]))
 
 
+def too_long_to_compare(family: Family) -> Mask:
+    """Those whose DP with the longest would take too much memory; they join its cluster."""
+    return family.lengths > MOST_CELLS // family.lengths.max()
+
+
 def _smaller_sides(joins: Indices) -> Indices:
     sizes = [1] * (len(joins) + 1)
     for left, right in joins.tolist():
@@ -81,7 +85,7 @@ def divide_family(family: Family, most: int, easy: float, runtime: Runtime, seed
     hardest = np.argsort(-stakes, kind="stable")[: most - 1]
     is_cut: Mask = np.zeros(len(edges), np.bool_)
     is_cut[hardest] = stakes[hardest] > 0
-    is_long = family.lengths > LONGEST_COMPARED
+    is_long = too_long_to_compare(family)
     kept = [edges[~is_cut | (is_long[edges["row"]] & is_long[edges["column"]])]]
     if np.count_nonzero(is_long) > 1:
         ties = np.empty(np.count_nonzero(is_long), _core.CELL)
@@ -95,7 +99,7 @@ def divide_family(family: Family, most: int, easy: float, runtime: Runtime, seed
 def divide_tree(family: Family, tree: Tree, most: int) -> Clusters:
     """Keeps to a given tree, and splits its largest subtree until there are `most`."""
     count = len(family)
-    has_long = (family.lengths > LONGEST_COMPARED).tolist()
+    has_long = too_long_to_compare(family).tolist()
     for left, right in tree.joins:
         has_long.append(has_long[left] or has_long[right])
     is_split: Mask = np.zeros(len(tree.joins), np.bool_)

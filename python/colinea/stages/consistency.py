@@ -66,7 +66,7 @@ class ConsistencyAligner:
         self._unalign = unalign
 
     def leaf(self, sequence: int) -> LinkedProfile:
-        links = _core.sequence_links(self._posteriors, sequence, False)
+        links = _core.sequence_links(self._posteriors, sequence)
         return LinkedProfile(links, self._weights[sequence])
 
     def support(self, first: LinkedProfile, second: LinkedProfile) -> Cells:

@@ -37,7 +37,7 @@ class ExampleSource:
         self._random = np.random.default_rng(seed)
         # A large group counts for more than a small one, but not in proportion.
         sizes = Counter(reference.group for reference in references)
-        weights = np.array([r.weight * sizes[r.group] ** -0.4 for r in references])
+        weights = np.array([sizes[r.group] ** -0.4 for r in references])
         self._cumulative = np.cumsum(weights) / weights.sum()
         rows = (reference.codes[0] for reference in references)
         self._filler = np.concatenate([row[row != GAP] for row in rows])

@@ -28,7 +28,6 @@ class Reference:
     codes: NDArray[np.int8]  # rows x columns
     is_core: Mask  # which residues are upper case
     group: str  # references of one group are related, so are held out together
-    weight: float = 1  # scales how often it is drawn
 
 
 def _table_of_pairs(path: Path) -> Iterator[tuple[Alignment, str]]:
