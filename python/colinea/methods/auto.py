@@ -8,7 +8,9 @@ genomes has only one, so the route changes by degrees.
 import math
 from dataclasses import dataclass
 
-from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
+import numpy as np
+
+from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -26,7 +28,8 @@ _USUAL_LENGTH = 400  # longer sequences get more, in proportion
 _CELLS_PER_COLUMN = 250
 _FEWEST_CLUSTERS = 6
 _ALWAYS_ACCURATE = 2000  # residues, whose posteriors take a few milliseconds
-_EASY = {PROTEIN: 0.35, NUCLEOTIDE: 0}
+# The default of `easy` for proteins, by the number of sequences. Deeper profiles merge more surely.
+_EASY_BY_COUNT = (150, 600), (0.35, 0.58)
 # Bytes. Posteriors are bounded by the effort; the DP of the longest pair comes on top.
 _BYTES_PER_EFFORT, _BYTES_PER_CELL = 250e6, 8
 
@@ -52,13 +55,17 @@ class Auto(Accurate):
         )
         return max(int(min(math.sqrt(2 * pairs), len(family))), _FEWEST_CLUSTERS)
 
+    def _easy_for(self, family: Family) -> float:
+        if self.easy is not None:
+            return self.easy
+        return float(np.interp(len(family), *_EASY_BY_COUNT)) if family.alphabet is PROTEIN else 0
+
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         most = self.cluster_count(family)
         if tree:
             clusters = divide_tree(family, tree, most)
         else:
-            easy = _EASY[family.alphabet] if self.easy is None else self.easy
-            clusters = divide_family(family, most, easy, runtime, self.seed)
+            clusters = divide_family(family, most, self._easy_for(family), runtime, self.seed)
         is_small_and_close = len(clusters) == 1 and len(family.codes) <= _ALWAYS_ACCURATE
         if len(clusters) == len(family) or is_small_and_close:
             return super().align(family, runtime, tree)
