@@ -79,7 +79,7 @@ def threads(sources, _):
     for source in sources:
         sequences = simulate(int(source)) if source.isdecimal() else load_records(source).residues
         walls = {1: [], 2: []}
-        for count in (1, 2) * 2:
+        for count in (1, 2) * (2 if len(sequences) > 1000 else 5):
             start = time.perf_counter()
             colinea.align(sequences, threads=count)
             walls[count].append(time.perf_counter() - start)
@@ -124,7 +124,6 @@ def add(arguments, folder):
         for name, command in {
             "colinea": [*COLINEA, "add", backbone, new, "--keep-length", "-t", 1, "-q"],
             "mafft --add": [*MAFFT, "--keeplength", "--add", new, backbone],
-            "mafft --addfull": [*MAFFT, "--keeplength", "--addfull", new, backbone],
         }.items():
             usage = run(["sh", "-c", '"$@" 2>/dev/null', "sh", *command], folder / "out.fa")
             rows = dict(colinea.read_alignment(folder / "out.fa"))

@@ -24,7 +24,7 @@ from colinea.stages.weights import tree_weights
 
 _BYTES_PER_DESCRIBED_RESIDUE = 1000
 _MOST_RELAXED = 40
-_CELLS_PER_MERGING_THREAD = 500_000  # of posteriors; fewer do not pay for a Python thread
+_CELLS_PER_MERGING_THREAD = 100_000  # of posteriors; fewer do not pay for a Python thread
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Times the kernels beside their peers, on one thread.
 
-python bench/kernels.py --pairwise FAMILY.fa ... --posteriors FAMILY.fa ...
+python bench/kernel_speed.py --pairwise FAMILY.fa ... --posteriors FAMILY.fa ...
 """
 
 import argparse
