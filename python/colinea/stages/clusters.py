@@ -59,7 +59,7 @@ class Clusters:
 
 def too_long_to_compare(family: Family) -> Mask:
     """Those whose DP with the longest would take too much memory; they join its cluster."""
-    return family.lengths > MOST_CELLS // family.lengths.max()
+    return family.lengths > MOST_CELLS // int(family.lengths.max())
 
 
 def _smaller_sides(joins: Indices) -> Indices:
