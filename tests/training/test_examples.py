@@ -13,7 +13,9 @@ HEADER = "#dom1\tsccs1\trow1\trow2\n"
 
 
 def test_a_table_gives_core_partners_by_case(tmp_path):
-    (tmp_path / "pairs.tsv").write_text("\ufeff" + HEADER + "d1\ta.4.5.1\tmKL-EF\tmK-WEF\r\n")
+    (tmp_path / "pairs.tsv").write_text(
+        "\ufeff" + HEADER.upper() + "\t\t\t\nd1\ta.4.5.1\tmKL-EF\tmK-WEF\r\n \n"
+    )
     references, alphabet = load_references([tmp_path])
     example = ExampleSource(references, alphabet, UNCHANGED, 0).draw()
     assert references[0].group == "a.4.5"

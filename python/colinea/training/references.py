@@ -33,7 +33,10 @@ class Reference:
 def _table_of_pairs(path: Path) -> Iterator[tuple[Alignment, str]]:
     """A pair's group is the superfamily in its SCOP class string, such as a.4.5 of a.4.5.1."""
     table = csv.DictReader(io.StringIO(read_text(path)), delimiter="\t")
+    table.fieldnames = [name.strip().lower() for name in table.fieldnames or []]
     for row in table:
+        if not any(str(cell or "").strip() for cell in row.values()):
+            continue
         source = f"{path}, line {table.line_num}"
         if not all(row.get(column) for column in _TABLE_COLUMNS):
             raise InputError(
