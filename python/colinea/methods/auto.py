@@ -21,6 +21,7 @@ from colinea.methods.fast import Fast
 from colinea.stages.cluster_profiles import describe_clusters
 from colinea.stages.clusters import MOST_CELLS, divide_family, divide_tree
 from colinea.stages.letter_profiles import letter_scoring, merge_joins
+from colinea.stages.posteriors import BYTES_PER_DENSE_CELL
 
 _CELLS = 3e8  # of DP, spent on the hard merges of one family
 _USUAL_LENGTH = 400  # longer sequences get more, in proportion
@@ -31,7 +32,7 @@ _ALWAYS_ACCURATE = 2000  # residues, whose posteriors take a few milliseconds
 # The default of `easy` for proteins, by the number of sequences. Deeper profiles merge more surely.
 _EASY_BY_COUNT = (150, 600), (0.35, 0.58)
 # Bytes. Posteriors are bounded by the effort; the DP of the longest pair comes on top.
-_BYTES_PER_EFFORT, _BYTES_PER_CELL = 250e6, 8
+_BYTES_PER_EFFORT = 250e6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +88,6 @@ class Auto(Accurate):
         return Result(profiles.spread(top.layout), tree or clusters.under(top.tree))
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        dense = _BYTES_PER_CELL * min(int(family.lengths.max()) ** 2, MOST_CELLS) * threads
+        dense = BYTES_PER_DENSE_CELL * min(int(family.lengths.max()) ** 2, MOST_CELLS) * threads
         sparse = min(_BYTES_PER_EFFORT * self.effort, super().memory_needed(family, 1))
         return Fast().memory_needed(family, threads) + dense + sparse

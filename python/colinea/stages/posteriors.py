@@ -17,7 +17,7 @@ THRESHOLD = 0.01
 
 # Unrelated sequences reach this many cells per residue above the threshold; relatives have fewer.
 _CELLS_PER_RESIDUE = 12
-_BYTES_PER_DENSE_CELL = 8
+BYTES_PER_DENSE_CELL = 8
 
 
 def posterior_memory(family: Family, threads: int, copies: float) -> float:
@@ -26,7 +26,7 @@ def posterior_memory(family: Family, threads: int, copies: float) -> float:
     shorter_of_each_pair = float((lengths * np.arange(len(lengths))).sum())
     sparse = shorter_of_each_pair * _CELLS_PER_RESIDUE * _core.CELL.itemsize
     largest_pairs = lengths[0] * lengths[1 : threads + 1].sum()
-    return copies * sparse + _BYTES_PER_DENSE_CELL * float(largest_pairs)
+    return copies * sparse + BYTES_PER_DENSE_CELL * float(largest_pairs)
 
 
 def all_pairs(count: int) -> Indices:
