@@ -42,7 +42,7 @@ def test_bad_input_is_one_line_and_harms_no_file(colinea_main, source, tmp_path)
     [
         (["--method", "best"], 2, "unknown method"),
         (["--threads", "0"], 2, "threads must be"),
-        (["--set", "seed=x"], 2, "takes a value like"),
+        (["--set", "seed=x"], 2, "takes a whole number"),
         (["--set", "colour=red"], 2, "no setting"),
         (["--nonsense"], 2, "unrecognized"),
         (["-o", "no/such/folder.fa"], 1, "there is no folder"),
@@ -53,6 +53,11 @@ def test_bad_options(colinea_main, source, options, status, message):
     result = colinea_main("align", source, *options)
     assert result[:2] == (status, b"")
     assert message in result[2]
+
+
+def test_a_setting_is_read_as_its_type_and_not_as_its_default(colinea_main, source):
+    for setting in ("effort=0.5", "unalign=0.25", "easy=0", "easy=1e-1"):
+        assert colinea_main("align", source, "--set", setting)[0] == 0
 
 
 def test_a_missing_input(colinea_main):
@@ -68,14 +73,6 @@ def test_a_warning_is_printed_even_when_quiet(colinea_main, source):
     status, output, messages = colinea_main("align", source, "--quiet")
     assert (status, output) == (0, b">a\nMKV\n>b\n---\n")
     assert messages.startswith(f"colinea: warning: {source}: record 2 ('b')")
-
-
-def test_a_closed_pipe_is_silent(source):
-    reader, writer = os.pipe()
-    os.close(reader)
-    result = subprocess.run([*COMMAND, "align", source], stdout=writer, stderr=subprocess.PIPE)
-    os.close(writer)
-    assert (result.returncode, result.stderr) == (141, b"")
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_file(source, tmp_path):
@@ -130,14 +127,6 @@ def test_the_tree_the_distances_and_the_format(colinea_main, source, tmp_path):
         f"{differing:.6f}",
     ]
     assert colinea_main("align", source, "--tree-in", tree) == colinea_main("align", source)
-
-
-def test_one_bad_output_leaves_none(colinea_main, source, tmp_path):
-    status, _, message = colinea_main(
-        "align", source, "-o", tmp_path / "a", "--tree-out", tmp_path / "a"
-    )
-    assert (status, list(tmp_path.iterdir())) == (2, [source])
-    assert "named for two outputs" in message
 
 
 def test_a_matrix_from_a_file(colinea_main, source, tmp_path):

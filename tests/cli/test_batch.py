@@ -1,6 +1,7 @@
 import csv
 import gzip
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -47,10 +48,28 @@ def test_two_inputs_with_one_name_are_refused_first(colinea_main, folder, tmp_pa
 
 
 def test_an_output_never_replaces_an_input(colinea_main, folder):
-    (folder / "own.fa").write_text(">a\nM-KV\n")
-    status, _, messages = colinea_main("batch", folder, "-o", folder)
-    assert (status, (folder / "own.fa").read_text()) == (1, ">a\nM-KV\n")
-    assert "would replace an input" in messages
+    (own := folder / "own.fa").write_text(">a\nM-KV\n")
+    (tree := folder / "og.1.nwk").write_text("(seq1,seq2,seq3);")
+    for inputs, message in [
+        ([folder], "holds the inputs"),
+        ([own], "own.fa: would replace an input"),
+        ([folder / "og.1.faa", "--tree-in", folder, "--tree-out"], "nwk: would replace an input"),
+    ]:
+        status, _, messages = colinea_main("batch", *inputs, "-o", folder)
+        assert (status, message in messages) == (2, True)
+    assert (own.read_text(), tree.read_text()) == (">a\nM-KV\n", "(seq1,seq2,seq3);")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_full_disk_stops_the_batch_and_it_resumes(colinea_main, folder, tmp_path, threads):
+    (out := tmp_path / "out").mkdir()
+    (out / "og.5.fa").symlink_to("/dev/full")
+    message = f"colinea: error: {out / 'og.5.fa'}: No space left on device\n"
+    assert colinea_main("batch", folder, "-o", out, "-t", threads) == (1, b"", message)
+    assert not (out / "summary.tsv").exists()
+    (out / "og.5.fa").unlink()
+    assert colinea_main("batch", folder, "-o", out)[0] == 0
+    assert (statuses(out)["large"], statuses(out)["og.5"]) == ("reused", "aligned")
 
 
 def statuses(folder):
@@ -133,11 +152,24 @@ def test_a_killed_run_resumes_and_leaves_no_worker(colinea_main, proteome, tmp_p
         process.stdout.read()  # ends when every process that holds the pipe has gone
     (tmp_path / ".colinea-0123.partial").write_text(">half")
     with (tmp_path / ".colinea-journal").open("a") as journal:
-        journal.write('{"version": 1, "fam')
+        journal.write('1 0123 ["og1", "')
     assert colinea_main("batch", folder, "-o", tmp_path)[0] == 0
     assert results(tmp_path) == expected
     assert set(statuses(tmp_path).values()) == {"aligned", "reused"}
     assert not list(tmp_path.glob(".*.partial"))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_to_the_group_stops_it_quietly(proteome, tmp_path, number):
+    folder, expected = proteome
+    command = [sys.executable, "-m", "colinea", "batch", folder, "-o", tmp_path, "-t", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, process_group=0) as process:
+        wait_until(lambda: any(tmp_path.glob("*.fa")))
+        os.killpg(process.pid, number)
+        assert process.stderr.read() == b""
+    assert process.returncode == 128 + number
+    assert results(tmp_path).items() < expected.items()
+    assert {path.name for path in tmp_path.iterdir()} == {*results(tmp_path), ".colinea-journal"}
 
 
 def test_any_executor_gives_the_same_bytes(proteome, tmp_path):

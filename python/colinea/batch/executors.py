@@ -4,12 +4,15 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
+from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from colinea.data.errors import ColineaError, OptionError
 
@@ -20,10 +23,19 @@ Value = TypeVar("Value")
 Place: TypeAlias = Executor | str | None
 
 # Keeps the workers busy while results are taken, without holding many in memory.
-QUEUED_PER_WORKER = 4
+_QUEUED_PER_WORKER = 4
 # An executor does not tell its size, and a cluster may grow to meet its queue.
-_QUEUED_ELSEWHERE = 256
-_CONNECTION_SECONDS = 20
+_LEAST_QUEUED_ELSEWHERE = 256
+_CONNECTION_SECONDS, _RECOUNT_SECONDS = 20, 5
+
+
+class Pool(NamedTuple):
+    executor: Executor
+    queue_length: Callable[[], int]  # how many tasks to keep submitted
+
+    @classmethod
+    def of_size(cls, executor: Executor, workers: int) -> "Pool":
+        return cls(executor, lambda: _QUEUED_PER_WORKER * workers)
 
 
 class WorkerLostError(ColineaError):
@@ -39,11 +51,10 @@ def run_unordered(
     or none if that is 1. The function, the items and the values must pickle.
     """
     if place is not None:
-        with open_executor(place) as executor:
+        with open_pool(place, workers) as pool:
             running: dict[Future[Value], Item] = {}
             try:
-                queued = queue_length(workers, place)
-                yield from _as_completed(executor, function, iter(items), queued, running)
+                yield from _as_completed(pool, function, iter(items), running)
             finally:
                 for future in running:
                     future.cancel()
@@ -52,11 +63,6 @@ def run_unordered(
             yield item, run_here(function, item)
     else:
         yield from run_in_processes(function, items, workers)
-
-
-def queue_length(workers: int, place: Place) -> int:
-    """How many tasks to keep submitted."""
-    return max(QUEUED_PER_WORKER * workers, 0 if place is None else _QUEUED_ELSEWHERE)
 
 
 def run_here(function: Callable[[Item], Value], item: Item) -> Future[Value]:
@@ -69,10 +75,10 @@ def run_here(function: Callable[[Item], Value], item: Item) -> Future[Value]:
 
 
 @contextmanager
-def open_executor(place: Executor | str) -> Iterator[Executor]:
-    """Connects to a Dask scheduler, if that is what is given."""
+def open_pool(place: Executor | str, workers: int) -> Iterator[Pool]:
+    """Connects to a Dask scheduler, if that is what is given. `workers` is this machine's count."""
     if not isinstance(place, str):
-        yield place
+        yield Pool(place, lambda: max(_QUEUED_PER_WORKER * workers, _LEAST_QUEUED_ELSEWHERE))
         return
     try:
         from distributed import Client
@@ -82,22 +88,28 @@ def open_executor(place: Executor | str) -> Iterator[Executor]:
         client = Client(place, timeout=_CONNECTION_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ColineaError(f"{place}: cannot reach a Dask scheduler there ({error})") from None
+
+    @lru_cache(maxsize=1)
+    def queue_length(_period: float) -> int:
+        cores: int = sum(client.nthreads().values())
+        return max(_QUEUED_PER_WORKER * cores, _LEAST_QUEUED_ELSEWHERE)
+
     with client:
-        yield client.get_executor(pure=False)
+        executor = client.get_executor(pure=False)
+        yield Pool(executor, lambda: queue_length(time.monotonic() // _RECOUNT_SECONDS))
 
 
 def _as_completed(
-    executor: Executor,
+    pool: Pool,
     function: Callable[[Item], Value],
     items: Iterator[Item],
-    queued: int,
     running: dict[Future[Value], Item],
 ) -> Iterator[tuple[Item, Future[Value]]]:
     """`running` holds the tasks that are submitted and not yet yielded."""
     finished: SimpleQueue[Future[Value]] = SimpleQueue()
     while True:
-        for item in islice(items, queued - len(running)):
-            future = _submit(executor, function, item)
+        for item in islice(items, max(0, pool.queue_length() - len(running))):
+            future = _submit(pool.executor, function, item)
             running[future] = item
             future.add_done_callback(finished.put)
         if not running:
@@ -132,8 +144,7 @@ def run_in_processes(
     while True:
         lost: list[Item] = []
         with _process_pool(workers) as pool:
-            queued = queue_length(workers, None)
-            for item, future in _as_completed(pool, function, _until(lost, items), queued, {}):
+            for item, future in _as_completed(pool, function, _until(lost, items), {}):
                 if isinstance(future.exception(), BrokenExecutor):
                     lost.append(item)
                 else:
@@ -142,7 +153,7 @@ def run_in_processes(
             return
         for item in lost:
             with _process_pool(1) as pool:
-                future = pool.submit(function, item)
+                future = pool.executor.submit(function, item)
                 if isinstance(future.exception(), BrokenExecutor):
                     future = _failed(WorkerLostError("its worker was killed, perhaps for memory"))
             yield item, future
@@ -157,26 +168,28 @@ def _until(lost: list[Item], items: Iterator[Item]) -> Iterator[Item]:
 
 
 @contextmanager
-def _process_pool(workers: int) -> Iterator[Executor]:
-    others = set(multiprocessing.active_children())
+def _process_pool(workers: int) -> Iterator[Pool]:
+    """A failure stops the workers at once, whatever they are doing."""
+    stopped, stop = multiprocessing.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(workers, initializer=_serve_parent, initargs=(stopped,))
+    with stopped, stop, executor:
+        try:
+            yield Pool.of_size(executor, workers)
+        except BaseException:
+            stop.send(None)
+            raise
 
-    def stop_workers() -> None:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
 
-    with ProcessPoolExecutor(workers, initializer=_serve_parent) as pool, ExitStack() as on_failure:
-        on_failure.callback(stop_workers)
-        yield pool
-        on_failure.pop_all()
-
-
-def _serve_parent() -> None:
+def _serve_parent(stopped: Connection) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive a parent that is killed."""
 
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+    def exit_when_stopped() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        wait([parent.sentinel, stopped])
+        os.kill(os.getpid(), signal.SIGTERM)  # which a task may catch, to stop its own children
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    # A fork inherits the parent's handlers.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=exit_when_stopped, daemon=True).start()

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from colinea.batch.recipe import Report
 from colinea.io.streams import PARTIAL_FILES
 
 _NAME = ".colinea-journal"
@@ -23,11 +24,7 @@ class Entry(NamedTuple):
     family: str
     recipe: str  # the digest of the input, the settings and the program's version
     files: dict[str, str]  # a digest by file name
-    sequences: int
-    columns: int
-    type: str
-    seconds: float
-    warnings: list[str]
+    report: Report
 
 
 def digest_of(content: bytes) -> str:
@@ -41,6 +38,10 @@ def digest_of_file(path: Path) -> str:
     return ""
 
 
+def _line_of(text: bytes) -> bytes:
+    return b"%d %b %b\n" % (_VERSION, digest_of(text).encode(), text)
+
+
 class Journal:
     def __init__(self, folder: Path, stream: BinaryIO) -> None:
         self._folder, self._stream = folder, stream
@@ -48,11 +49,10 @@ class Journal:
         stream.seek(0)
         line = b"\n"
         for line in stream:
-            # A line that was cut short, or is of another version, vouches for nothing.
-            with suppress(ValueError, TypeError, KeyError):
-                fields = json.loads(line)
-                if fields.pop("version") == _VERSION:
-                    self._entries[fields["family"]] = Entry(**fields)
+            # A line that is damaged, or is of another version, vouches for nothing.
+            if line == _line_of(text := line.rstrip().split(b" ", 2)[-1]):
+                family, recipe, files, report = json.loads(text)
+                self._entries[family] = Entry(family, recipe, files, Report(*report))
         if not line.endswith(b"\n"):
             stream.write(b"\n")
 
@@ -74,7 +74,7 @@ class Journal:
                 (self._folder / name).replace(self._folder / f"{name}.stale")
 
     def add(self, entry: Entry) -> None:
-        self._stream.write(json.dumps({"version": _VERSION, **entry._asdict()}).encode() + b"\n")
+        self._stream.write(_line_of(json.dumps(entry).encode()))
         self._stream.flush()
 
 

@@ -11,7 +11,7 @@ from threading import Event
 from typing import Any
 
 from colinea.api import prepare, warn_caller
-from colinea.batch.executors import Place, open_executor, queue_length, run_here
+from colinea.batch.executors import Place, Pool, open_pool, run_here
 from colinea.batch.recipe import Recipe
 from colinea.batch.run import Batch, Outcome
 from colinea.data.alignment import Alignment
@@ -76,19 +76,20 @@ def _in_order(
 ) -> Generator[Future[Any], None, None]:
     waiting: deque[Future[Any]] = deque()
     with ExitStack() as stack:
-        submit: Callable[..., Future[Alignment]] = run_here
+        pool = None
         if place:
-            submit = stack.enter_context(open_executor(place)).submit
+            pool = stack.enter_context(open_pool(place, threads))
         elif threads > 1:
-            submit, closed = stack.enter_context(ThreadPoolExecutor(threads)).submit, Event()
+            pool = Pool.of_size(stack.enter_context(ThreadPoolExecutor(threads)), threads)
+            closed = Event()
             align = partial(align, progress=partial(_stop_if, closed))
             stack.callback(closed.set)
-        ahead = 0 if submit is run_here else queue_length(threads, place)
+        submit = pool.executor.submit if pool else run_here
         stack.callback(lambda: [future.cancel() for future in waiting])
         for source in sources:
             loaded = run_here(load_records, source)
             waiting.append(loaded if loaded.exception() else submit(align, loaded.result()))
-            if len(waiting) > ahead:
+            if not pool or len(waiting) > pool.queue_length():
                 yield waiting.popleft()
         while waiting:
             yield waiting.popleft()

@@ -1,14 +1,17 @@
 """Which files a batch reads, and which it writes."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, OptionError
 from colinea.io.formats import split_suffixes
+from colinea.io.targets import check_distinct
 
 SUMMARY = "summary.tsv"
+_TREE_SUFFIXES = (".nwk", ".newick", ".tree", ".tre", ".dnd", ".treefile")
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +19,7 @@ class Job:
     family: str
     source: str
     size: int  # of the source, in bytes
+    tree: str | None  # the file of its guide tree
 
 
 def family_name(path: Path) -> str:
@@ -23,12 +27,14 @@ def family_name(path: Path) -> str:
     return split_suffixes(path.name)[0]
 
 
-def _files(inputs: Iterable[Path]) -> Iterator[Path]:
+def _files(inputs: Iterable[Path], folder: Path) -> Iterator[Path]:
     for path in inputs:
         if not path.is_dir():
             path.stat()  # a mistyped name stops the batch before it starts
             yield path
             continue
+        if folder.is_dir() and path.samefile(folder):
+            raise OptionError(f"{folder}: holds the inputs; choose another output folder")
         with os.scandir(path) as entries:
             names = sorted(e.name for e in entries if not e.name.startswith(".") and not e.is_dir())
         if not names:
@@ -36,38 +42,37 @@ def _files(inputs: Iterable[Path]) -> Iterator[Path]:
         yield from (path / name for name in names)
 
 
-def _status(path: Path) -> os.stat_result:
+def _size(path: Path) -> int:
     """A broken link is planned like any file, and fails on its own later."""
     try:
-        return path.stat()
+        return path.stat().st_size
     except OSError:
-        return path.lstat()
+        return 0
 
 
-def plan_jobs(inputs: Iterable[Path], folder: Path, suffixes: Sequence[str]) -> list[Job]:
+def _tree_file(trees: Path, family: str) -> str | None:
+    paths = (trees / (family + suffix) for suffix in _TREE_SUFFIXES)
+    return next((os.fspath(path) for path in paths if path.exists()), None)
+
+
+def plan_jobs(
+    inputs: Iterable[Path], folder: Path, suffixes: Sequence[str], trees: Path | None
+) -> list[Job]:
     """One job per file, largest first. Refuses a plan in which one file would replace another.
 
     A family's outputs are its name with each suffix.
     """
     jobs: dict[str, Job] = {}
-    identities = set()  # the same for every name and link that leads to one file
-    for source in _files(inputs):
-        name, status = family_name(source), _status(source)
-        if name in jobs:
+    for source in _files(inputs, folder):
+        if (name := family_name(source)) in jobs:
             raise InputError(
                 f"{jobs[name].source} and {source} would both be written to {name}{suffixes[0]}"
             )
-        jobs[name] = Job(name, os.fspath(source), status.st_size)
-        identities.add((status.st_dev, status.st_ino))
-    targets = {SUMMARY}
-    for target in (name + suffix for name in jobs for suffix in suffixes):
-        if target in targets:
-            raise InputError(f"{folder / target}: two outputs would have this name")
-        targets.add(target)
-    for target in sorted(targets.intersection(os.listdir(folder) if folder.is_dir() else ())):  # noqa: PTH208
-        status = _status(folder / target)
-        if (status.st_dev, status.st_ino) in identities:
-            raise InputError(
-                f"{folder / target}: would replace an input; choose another output folder"
-            )
+        tree = _tree_file(trees, name) if trees else None
+        jobs[name] = Job(name, os.fspath(source), _size(source), tree)
+    targets = Counter([SUMMARY, *(name + suffix for name in jobs for suffix in suffixes)])
+    if repeated := [target for target, count in targets.items() if count > 1]:
+        raise OptionError(f"{folder / repeated[0]}: is named for two outputs")
+    if existing := [os.fspath(path) for path in folder.glob("*") if path.name in targets]:
+        check_distinct(existing, (path for job in jobs.values() for path in (job.source, job.tree)))
     return sorted(jobs.values(), key=lambda job: -job.size)

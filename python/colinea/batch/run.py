@@ -1,5 +1,6 @@
 """Running a batch. Only this process writes, so stopping a worker can leave no partial file."""
 
+import errno
 import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
@@ -15,11 +16,10 @@ from colinea.batch.plan import SUMMARY, Job, plan_jobs
 from colinea.batch.recipe import Made, Payload, Recipe, Report, Task, explain
 from colinea.data.errors import InputError
 from colinea.data.runtime import Runtime
-from colinea.io.streams import encode_text, open_output, replacing
+from colinea.io.streams import Outputs, encode_text, open_output
 from colinea.io.tables import text_cell
 from colinea.methods.products import save_products
 
-_TREE_SUFFIXES = (".nwk", ".newick", ".tree", ".tre", ".dnd", ".treefile")
 # A larger family gets all of this machine's threads, and its output is streamed.
 _LARGEST_SHARED = 1 << 20  # bytes of input
 # Small families travel in bundles, since a task costs about as much as aligning one.
@@ -43,9 +43,9 @@ class Batch:
 
     def run(self, inputs: Iterable[Path]) -> Generator[Outcome, None, None]:
         """Yields each family's outcome as it is known, and then writes the summary."""
-        jobs = plan_jobs(inputs, self.folder, list(self.recipe.suffixes.values()))
         if self.trees and not self.trees.is_dir():
             raise InputError(f"{self.trees}: is not a folder of trees, each named FAMILY.nwk")
+        jobs = plan_jobs(inputs, self.folder, list(self.recipe.suffixes.values()), self.trees)
         self.folder.mkdir(parents=True, exist_ok=True)
         lines = {}
         with open_journal(self.folder) as journal:
@@ -60,6 +60,13 @@ class Batch:
             with open_output(self.folder / SUMMARY) as stream:
                 stream.write(b"family\tstatus\tsequences\tcolumns\ttype\tseconds\tmessage\n")
                 stream.writelines(lines[family] for family in sorted(lines))
+
+
+def _failure(family: str, source: str, error: BaseException) -> Outcome:
+    """A full disk would fail every family in turn, so it stops the batch."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        raise error
+    return Outcome(family, "failed", error=explain(source, error))
 
 
 def _summary_line(outcome: Outcome) -> bytes:
@@ -113,9 +120,7 @@ class _Run:
                 elif len(tasks) > 1:
                     lost += tasks
                 else:
-                    self.settled.append(
-                        self._save(tasks[0], explain(tasks[0].sequences.path, error))
-                    )
+                    self.settled.append(_failure(tasks[0].family, tasks[0].sequences.path, error))
                 yield from self._drain()
 
     def _tasks(self, jobs: Iterable[Job]) -> Iterator[Task]:
@@ -125,52 +130,49 @@ class _Run:
                 sequences = Payload(job.source, Path(job.source).read_bytes())
                 tree = self._tree_of(job)
             except (OSError, InputError, MemoryError) as error:
-                self.settled.append(Outcome(job.family, "failed", error=explain(job.source, error)))
+                self.settled.append(_failure(job.family, job.source, error))
                 continue
             parts = self.settings, digest_of(sequences.content), tree and digest_of(tree.content)
             digest = digest_of(repr(parts).encode())
             if entry := self.journal.current(job.family, digest):
-                self.settled.append(Outcome(job.family, "reused", Report(*entry[3:])))
+                self.settled.append(Outcome(job.family, "reused", entry.report))
             else:
                 yield Task(job.family, digest, sequences, tree)
 
     def _tree_of(self, job: Job) -> Payload | None:
         if self.batch.trees is None:
             return None
-        for suffix in _TREE_SUFFIXES:
-            if (path := self.batch.trees / (job.family + suffix)).exists():
-                return Payload(os.fspath(path), path.read_bytes())
-        raise InputError(f"there is no tree {job.family}.nwk in {self.batch.trees}")
+        if job.tree is None:
+            raise InputError(f"there is no tree {job.family}.nwk in {self.batch.trees}")
+        return Payload(job.tree, Path(job.tree).read_bytes())
 
     def _targets(self, task: Task) -> Mapping[str, Path]:
         suffixes = self.recipe.suffixes.items()
         return {product: self.batch.folder / (task.family + suffix) for product, suffix in suffixes}
 
     def _align_here(self, task: Task, threads: int) -> Outcome:
-        targets = self._targets(task)
         try:
             alignment, report = self.recipe.align(task, threads)
-            report.warnings.extend(save_products(alignment, targets))
+            report.warnings.extend(save_products(alignment, self._targets(task)))
         except Exception as error:
-            return Outcome(task.family, "failed", error=explain(task.sequences.path, error))
-        files = {path.name: digest_of_file(path) for path in targets.values()}
-        return self._record(task, report, files)
+            return _failure(task.family, task.sequences.path, error)
+        return self._record(task, report)
 
     def _save(self, task: Task, made: Made | str) -> Outcome:
         if isinstance(made, str):
             return Outcome(task.family, "failed", error=made)
-        files = {}
         try:
-            for product, path in self._targets(task).items():
-                with replacing(path) as stream:
-                    stream.write(made.products[product])
-                files[path.name] = digest_of(made.products[product])
+            with Outputs() as outputs:
+                for product, path in self._targets(task).items():
+                    with outputs.open(path) as stream:
+                        stream.write(made.products[product])
         except OSError as error:
-            return Outcome(task.family, "failed", error=explain(task.sequences.path, error))
-        return self._record(task, made.report, files)
+            return _failure(task.family, task.sequences.path, error)
+        return self._record(task, made.report)
 
-    def _record(self, task: Task, report: Report, files: dict[str, str]) -> Outcome:
-        self.journal.add(Entry(task.family, task.digest, files, *report))
+    def _record(self, task: Task, report: Report) -> Outcome:
+        files = {path.name: digest_of_file(path) for path in self._targets(task).values()}
+        self.journal.add(Entry(task.family, task.digest, files, report))
         return Outcome(task.family, "aligned", report)
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from itertools import chain
 from typing import BinaryIO
 
@@ -19,10 +19,11 @@ from colinea.data.errors import OptionError
 from colinea.data.runtime import Runtime
 from colinea.io.fasta import write_fasta
 from colinea.io.sources import load_alignment, load_records, stream_records
-from colinea.io.streams import open_output
+from colinea.io.streams import Outputs
 from colinea.io.tables import INSERTIONS_HEADER, write_insertions
+from colinea.io.targets import check_targets
 from colinea.methods.extending import Extender, describe_deletions
-from colinea.methods.products import check_targets, save_products
+from colinea.methods.products import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,34 +35,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--deleted", metavar="FILE", help="report them in this table, and not as warnings")
     add("--fragments", action="store_true", help="each new sequence covers part of the alignment")
     add_direction_option(parser)
-    add_run_options(parser)
+    add_run_options(parser, seed=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    targets = chosen_targets(arguments)
-    require_one_stdin(arguments.alignment, arguments.new)
-    if arguments.deleted:
-        if not arguments.keep_length:
-            raise OptionError("--deleted needs --keep-length, without which nothing is deleted")
-        check_targets(*targets.values(), arguments.deleted)
-    with Terminal(arguments.quiet) as terminal, ExitStack() as files:
+    targets, inputs = chosen_targets(arguments), (arguments.alignment, arguments.new)
+    require_one_stdin(*inputs)
+    if arguments.deleted and not arguments.keep_length:
+        raise OptionError("--deleted needs --keep-length, without which nothing is deleted")
+    check_targets(*targets.values(), *filter(None, [arguments.deleted]), inputs=inputs)
+    with Terminal(arguments.quiet) as terminal, Outputs() as outputs:
         runtime = Runtime.using(arguments.threads, terminal.progress)
         given = load_alignment(arguments.alignment)
         extender = Extender(
             given, arguments.type, runtime, arguments.fragments, arguments.adjust_direction
         )
-        if arguments.keep_length:
-            table = (
-                files.enter_context(open_output(arguments.deleted)) if arguments.deleted else None
-            )
-            parts = _reported(extender.place(stream_records(arguments.new)), table, terminal)
-            if list(targets) == ["fasta"]:
-                _stream(given, parts, files.enter_context(open_output(arguments.output)))
-                return 0
-            alignment = extender.gather(list(parts))
-        else:
+        if not arguments.keep_length:
             alignment = extender.add(load_records(arguments.new))
             terminal.warn(alignment.warnings)
+        else:
+            with outputs.open(arguments.deleted) if arguments.deleted else nullcontext() as table:
+                parts = _reported(extender.place(stream_records(arguments.new)), table, terminal)
+                if list(targets) == ["fasta"]:
+                    with outputs.open(arguments.output) as stream:
+                        _stream(given, parts, stream)
+                    return 0
+                alignment = extender.gather(list(parts))
         terminal.warn(save_products(alignment, targets))
     return 0
 

@@ -12,11 +12,14 @@ from colinea.cli.options import (
     chosen_options,
     chosen_targets,
     require_one_stdin,
+    setting_files,
 )
 from colinea.cli.terminal import Terminal
 from colinea.data.runtime import Runtime
-from colinea.io.formats import FORMATS, choose_format
+from colinea.io.formats import FORMATS, write_format
 from colinea.io.sources import load_records, load_tree
+from colinea.io.streams import Outputs
+from colinea.io.targets import check_distinct, check_targets
 from colinea.methods.pipeline import align_records
 from colinea.methods.products import save_products
 
@@ -37,7 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     method, targets = chosen_method(arguments), chosen_targets(arguments)
     require_one_stdin(arguments.input, arguments.tree_in)
-    options = chosen_options(arguments, arguments.tree_in and load_tree(arguments.tree_in))
+    inputs = arguments.input, arguments.tree_in, *setting_files(arguments)
+    check_targets(*targets.values(), inputs=inputs)
+    options = chosen_options(arguments, load_tree(arguments.tree_in) if arguments.tree_in else None)
     if arguments.alternatives:
         arguments.alternatives.mkdir(parents=True, exist_ok=True)
     with Terminal(arguments.quiet) as terminal:
@@ -49,10 +54,16 @@ def run(arguments: argparse.Namespace) -> int:
             require_room_for_distances(records)
         alignment = align_records(records, method, arguments.type, runtime, options)
     terminal.warn(alignment.warnings)
-    terminal.warn(save_products(alignment, targets))
-    if arguments.alternatives:
-        format = choose_format(arguments.format, arguments.output)
-        for rank, each in enumerate([alignment, *alignment.alternatives], 1):
-            path = arguments.alternatives / f"{rank}{FORMATS[format].suffixes[0]}"
-            save_products(each, {format: path})
+    format = next(iter(targets))
+    ranked = {
+        arguments.alternatives / f"{rank}{FORMATS[format].suffixes[0]}": each
+        for rank, each in enumerate([alignment, *alignment.alternatives], 1)
+        if arguments.alternatives
+    }
+    check_distinct([*targets.values(), *ranked], inputs)
+    with Outputs() as outputs:
+        for path, each in ranked.items():
+            with outputs.open(path) as stream:
+                write_format(each, stream, format)
+        terminal.warn(save_products(alignment, targets))
     return 0

@@ -11,6 +11,7 @@ from colinea.cli.options import (
 from colinea.cli.terminal import Terminal
 from colinea.data.runtime import Runtime
 from colinea.io.sources import load_alignment
+from colinea.io.targets import check_targets
 from colinea.methods.extending import Extender
 from colinea.methods.products import save_products
 
@@ -20,12 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "inputs", nargs=2, metavar="ALIGNMENT", help="the columns of each stay intact"
     )
     add_output_options(parser)
-    add_run_options(parser)
+    add_run_options(parser, seed=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
     targets = chosen_targets(arguments)
     require_one_stdin(*arguments.inputs)
+    check_targets(*targets.values(), inputs=arguments.inputs)
     with Terminal(arguments.quiet) as terminal:
         runtime = Runtime.using(arguments.threads, terminal.progress)
         first, second = map(load_alignment, arguments.inputs)

@@ -1,19 +1,17 @@
 """Options that several commands share."""
 
 import argparse
-from ast import literal_eval
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from types import UnionType
+from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
 
 from colinea.data.errors import OptionError
 from colinea.data.sequence_type import SEQUENCE_TYPES
 from colinea.io.formats import FORMATS, choose_format
 from colinea.methods.base import Method
 from colinea.methods.options import ORDERS, Options
-from colinea.methods.products import check_targets
 from colinea.methods.registry import resolve_method
 
 if TYPE_CHECKING:
@@ -31,12 +29,25 @@ EXTRA_OUTPUTS = {
     "details": ("--details", ".json", "write what else the method found, as JSON"),
 }
 
+_TRUTH = {"true": True, "false": False, "1": True, "0": False}
+# How --set reads a value of each type, and what to call one. Any other stays text.
+_VALUE_KINDS: dict[object, tuple[Callable[[str], object], str]] = {
+    bool: (lambda text: _TRUTH[text.lower()], "true or false"),
+    int: (int, "a whole number"),
+    float: (float, "a number"),
+    tuple: (
+        lambda text: tuple(map(int, text.strip("()[]").replace(",", " ").split())),
+        "whole numbers, such as 1,3,7",
+    ),
+}
 
-def add_run_options(parser: argparse.ArgumentParser) -> None:
+
+def add_run_options(parser: argparse.ArgumentParser, seed: bool = True) -> None:
     add = parser.add_argument
     add("--type", choices=SEQUENCE_TYPES, type=str.lower, help="default: detected")
     add("-t", "--threads", type=int, metavar="N", help="default: the cores that may be used")
-    add("--seed", type=int, default=0, metavar="N", help="for methods that draw at random")
+    if seed:
+        add("--seed", type=int, default=0, metavar="N", help="for methods that draw at random")
     add("-q", "--quiet", action="store_true", help="no progress bar; warnings are still printed")
 
 
@@ -51,35 +62,34 @@ def add_method_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _parse_value(name: str, text: str, default: object) -> object:
-    """Reads the text as the same kind of value as the setting's default."""
-    if name == "matrix" and Path(text).is_file():
+def _parse_value(name: str, text: str, annotation: Any) -> object:
+    """Reads the text as the first kind of value that the setting's annotation allows."""
+    if name.endswith("matrix") and Path(text).is_file():
         from colinea.io.matrices import read_matrix
 
         return read_matrix(text)
+    kind = get_origin(annotation) or annotation
+    if kind in (Union, UnionType):
+        kind = get_args(annotation)[0]
+    if kind not in _VALUE_KINDS:
+        return text
+    convert, description = _VALUE_KINDS[kind]
     try:
-        if isinstance(default, bool):
-            return {"true": True, "false": False, "1": True, "0": False}[text.lower()]
-        if isinstance(default, int | float):
-            return type(default)(text)
-        if default is None:
-            with suppress(ValueError):
-                return int(text) if text.isdecimal() else float(text)
-        return tuple(literal_eval(text)) if isinstance(default, tuple) else text
-    except (KeyError, ValueError, SyntaxError, TypeError):
-        raise OptionError(f"{name} takes a value like {default!r}, not {text!r}") from None
+        return convert(text)
+    except (KeyError, ValueError):
+        raise OptionError(f"{name} takes {description}, not {text!r}") from None
 
 
 def parse_settings(assignments: Iterable[str], owner: Any) -> dict[str, Any]:
     """The values that NAME=VALUE texts give to fields of a dataclass instance."""
-    defaults = {field.name: getattr(owner, field.name) for field in fields(owner)}
+    annotations = {field.name: field.type for field in fields(owner)}
     settings = {}
     for assignment in assignments:
         name, equals, text = assignment.partition("=")
         if not equals:
             raise OptionError(f"--set takes NAME=VALUE, not {assignment!r}")
         name = name.replace("-", "_")
-        settings[name] = _parse_value(name, text, defaults.get(name))
+        settings[name] = _parse_value(name, text, annotations.get(name))
     return settings
 
 
@@ -106,11 +116,9 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_targets(arguments: argparse.Namespace) -> dict[str, str]:
-    """The path for each product, the alignment's first. Refuses one that cannot be written."""
+    """The path for each product, the alignment's first."""
     targets = {choose_format(arguments.format, arguments.output): arguments.output}
-    targets |= {product: path for product in EXTRA_OUTPUTS if (path := getattr(arguments, product))}
-    check_targets(*targets.values())
-    return targets
+    return targets | {key: path for key in EXTRA_OUTPUTS if (path := getattr(arguments, key))}
 
 
 def add_direction_option(parser: argparse.ArgumentParser) -> None:
@@ -131,12 +139,17 @@ def add_alignment_options(parser: argparse.ArgumentParser) -> None:
 
 def chosen_options(arguments: argparse.Namespace, tree: "Newick | None" = None) -> Options:
     return Options(
-        tree=tree or None,
+        tree=tree,
         order=arguments.order,
         adjust_direction=arguments.adjust_direction,
         genetic_code=arguments.genetic_code or (1 if arguments.codon else None),
         mask_below=arguments.mask_below,
     )
+
+
+def setting_files(arguments: argparse.Namespace) -> list[str]:
+    """The values given with --set, any of which may name an input."""
+    return [assignment.partition("=")[2] for assignment in arguments.set]
 
 
 def require_one_stdin(*paths: str | None) -> None:

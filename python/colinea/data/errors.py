@@ -26,5 +26,6 @@ def describe_failure(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        name = error.filename2 or error.filename  # a rename has two, and users know the second
+        return f"{name}: {error.strerror}" if name else error.strerror
     return str(error)

@@ -10,9 +10,9 @@ from colinea.data.errors import InputError
 from colinea.data.records import Records, split_header
 from colinea.data.tree import Tree
 from colinea.data.tree_builder import TreeBuilder
+from colinea.io.names import quoted
 
 _TOKEN = re.compile(r"'(?:[^']|'')*'|\"[^\"]*\"|\[[^\]]*\]|[^\s()\[\]',:;][^()\[\],:;\n]*|\S")
-_NEEDS_NO_QUOTES = re.compile(r"[A-Za-z0-9_.|/+-]+")
 # Tells apart the leaves of a repeated name.
 _RECORD_COMMENT = re.compile(r"\[&record=(\d{1,9})\]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -158,10 +158,6 @@ def quoted_labels(names: Sequence[str]) -> list[str]:
         quoted(name) + (f"[&record={index + 1}]" if counts[name] > 1 else "")
         for index, name in enumerate(names)
     ]
-
-
-def quoted(name: str, plain: re.Pattern[str] = _NEEDS_NO_QUOTES) -> str:
-    return name if plain.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
 def format_newick(tree: Tree, labels: Sequence[str], number: Callable[[float], str] = repr) -> str:

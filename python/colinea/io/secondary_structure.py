@@ -6,7 +6,7 @@ import numpy as np
 
 from colinea.data.arrays import Codes
 from colinea.data.errors import InputError
-from colinea.data.records import Records
+from colinea.data.records import Records, split_header
 from colinea.io.sources import Source, load_records
 
 # Helix, strand, coil and unknown, with the letters that DSSP and predictors have for each.
@@ -16,19 +16,15 @@ _STATES = {letter: state for state, letters in enumerate(_LETTERS) for letter in
 _TABLE = bytes(_STATES.get(letter, 255) for letter in bytes(range(256)).upper().decode("latin-1"))
 
 
-def _identifier(header: str) -> str:
-    return "".join(header.split()[:1])
-
-
 def load_states(source: Source, records: Records) -> Codes:
     """A state for each of the residues. Names match by their first word, repeats in order."""
     structures = load_records(source)
     by_name = defaultdict(list)
     for index, name in reversed(list(enumerate(structures.names))):
-        by_name[_identifier(name)].append(index)
+        by_name[split_header(name)[0]].append(index)
     found = []
     for number, (name, residues) in enumerate(zip(records.names, records.residues, strict=True)):
-        if not (unused := by_name[_identifier(name)]):
+        if not (unused := by_name[split_header(name)[0]]):
             if not residues:
                 continue
             raise InputError(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, BinaryIO, NamedTuple, TypeAlias, cast
+from typing import IO, Any, BinaryIO, NamedTuple, Self, TypeAlias, cast
 
 from colinea.data.errors import InputError
 
@@ -122,37 +122,21 @@ def is_stream(path: Path) -> bool:
 
 def check_writable(path: PathLike) -> None:
     """Raises now what writing would raise after the work is done."""
-    target = Path(path)
-    if target.is_dir():
-        raise IsADirectoryError(f"{path}: is a folder, not a file")
-    if path == "-" or is_stream(target):
+    if path == "-":
         return
-    folder = target.resolve().parent
+    target = Path(path)
+    if target.is_dir() or os.fspath(path).endswith("/"):
+        raise IsADirectoryError(f"{path}: is a folder, not a file")
+    if is_stream(target):
+        return
+    folder = Path(os.path.realpath(path)).parent
     if not folder.is_dir():
         raise FileNotFoundError(f"{path}: there is no folder {folder}")
     if not os.access(folder, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
         raise PermissionError(f"{path}: no permission to write there")
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Writes beside the file, and renames over it only once all is written."""
-    target = path.resolve() if path.is_symlink() else path
-    partial = target.with_name(PARTIAL_FILES.replace("*", os.urandom(6).hex()))
-    try:
-        with partial.open("xb") as stream:
-            yield stream
-        with suppress(FileNotFoundError):
-            partial.chmod(target.stat().st_mode)
-        partial.replace(target)
-    except BaseException as error:
-        partial.unlink(missing_ok=True)
-        if isinstance(error, OSError) and error.filename in (None, os.fspath(partial)):
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
-        raise
-
-
-def compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
+def _compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
     if suffix not in COMPRESSIONS:
         return nullcontext(stream)
     module = import_module(COMPRESSIONS[suffix].module)
@@ -165,17 +149,60 @@ def compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryI
     return compressor
 
 
+class Outputs:
+    """Files that are written beside their targets, and renamed only once all of them are whole."""
+
+    def __init__(self) -> None:
+        self._targets: dict[Path, Path] = {}  # by the name that each is written under
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            for partial, target in () if failure else list(self._targets.items()):
+                partial.replace(target)
+                del self._targets[partial]
+        finally:
+            for partial in self._targets:
+                with suppress(OSError):
+                    partial.unlink()
+
+    @contextmanager
+    def open(self, path: PathLike, compression: str | None = None) -> Iterator[BinaryIO]:
+        """`compression` is a suffix, by default the path's own. A pipe is written directly."""
+        suffix = split_compression(os.fspath(path))[1] if compression is None else compression
+        try:
+            with self._open_raw(path) as raw:
+                with _compressing(raw, suffix) as stream:
+                    yield stream
+                raw.flush()
+        except OSError as error:
+            if error.errno and (not error.filename or Path(error.filename) in self._targets):
+                error.filename = "standard output" if path == "-" else os.fspath(path)
+            raise
+
+    def _open_raw(self, path: PathLike) -> AbstractContextManager[BinaryIO]:
+        if path == "-":
+            return nullcontext(sys.stdout.buffer)
+        if is_stream(target := Path(path)):
+            return target.open("ab")
+        return self.open_file(Path(os.path.realpath(path)) if target.is_symlink() else target)
+
+    @contextmanager
+    def open_file(self, target: Path) -> Iterator[BinaryIO]:
+        """How a regular file is written."""
+        partial = target.with_name(PARTIAL_FILES.replace("*", os.urandom(6).hex()))
+        self._targets[partial] = target
+        with partial.open("xb") as stream:
+            with suppress(FileNotFoundError):
+                partial.chmod(target.stat().st_mode)
+            yield stream
+
+
 @contextmanager
 def open_output(path: PathLike) -> Iterator[BinaryIO]:
     """Compresses as the suffix says. A failure leaves no partial file and harms no existing one."""
-    if path == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
     check_writable(path)
-    target = Path(path)
-    with (
-        target.open("ab") if is_stream(target) else replacing(target) as raw,
-        compressing(raw, target.suffix.lower()) as stream,
-    ):
+    with Outputs() as outputs, outputs.open(path) as stream:
         yield stream

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles, Floats
 from colinea.data.records import Records
+from colinea.io.names import one_word_names, warn_of_changed_names
 from colinea.io.streams import encode_text
 
 _NEEDS_QUOTES = re.compile(r'[\t\n\r"#]')
@@ -66,8 +67,6 @@ def write_confidence(alignment: Alignment, stream: BinaryIO) -> None:
 
 def write_distances(records: Records, distances: Doubles, stream: BinaryIO) -> list[str]:
     """A square matrix in relaxed PHYLIP. Returns warnings of names that it could not hold."""
-    from colinea.io.writers import one_word_names, warn_of_changed_names
-
     names = one_word_names(records.names)
     cells = " %.6f" * len(names) + "\n"
     stream.write(b"%d\n" % len(names))

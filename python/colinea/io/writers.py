@@ -5,7 +5,6 @@ write a few rows or a band of columns at a time. The tests read each back with B
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import BinaryIO
@@ -17,52 +16,15 @@ from colinea.data.arrays import Codes, Columns, Floats
 from colinea.data.records import Records, split_header
 from colinea.data.stretches import split_stretches
 from colinea.io.fasta import check_single_lines, write_rows
-from colinea.io.newick import quoted
+from colinea.io.names import distinct_names, one_word_names, quoted, warn_of_changed_names
 from colinea.io.streams import encode_text
 
 _LEAST_BAND_CELLS = 1 << 24
 _WIDEST_MARGIN = 200
 _NEXUS_WORD = re.compile(r"[A-Za-z0-9_.|]+")
-# A word that a reader would take for markup, or for a line of conservation marks.
-_MARKUP = re.compile(r"#|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython)$")
 # Clustal marks a column whose residues all lie in one of these groups.
 _STRONG_GROUPS = b"STA NEQK NHQK NDEQ QHRK MILV MILF HY FYW".split()
 _WEAK_GROUPS = b"CSA ATV SAG STNK STPA SGND SNDEQK NDEQHK NEQHRK FVLIM HFY".split()
-
-
-def _distinct(names: Sequence[str]) -> list[str]:
-    """Repeats get _2, _3 and so on, passing over names that are taken."""
-    taken, seen, distinct = set(names), Counter[str](), []
-    for name in names:
-        seen[name] += 1
-        if seen[name] > 1:
-            while (new := f"{name}_{seen[name]}") in taken:
-                seen[name] += 1
-            taken.add(name := new)
-        distinct.append(name)
-    return distinct
-
-
-def one_word_names(names: Sequence[str]) -> list[str]:
-    """First words or, where they clash, whole names with underscores."""
-    words = [split_header(name)[0] for name in names]
-    counts = Counter(words)
-    words = [
-        word if counts[word] == 1 else "_".join(name.split())
-        for word, name in zip(words, names, strict=True)
-    ]
-    return _distinct(["_" + word if _MARKUP.match(word) else word for word in words])
-
-
-def warn_of_changed_names(records: Records, written: Sequence[str], title: str) -> list[str]:
-    changed = [k for k, name in enumerate(records.names) if name != written[k]]
-    if not changed:
-        return []
-    more = " and so on" if len(changed) > 1 else ""
-    return [
-        f"{records.describe(*changed)}: {title} cannot hold the whole name, so it is written as "
-        f"{written[changed[0]][:60]!r}{more}; FASTA keeps names whole"
-    ]
 
 
 def _padded(names: Sequence[str], least: int = 0) -> list[bytes]:
@@ -153,7 +115,7 @@ def write_phylip(alignment: Alignment, stream: BinaryIO) -> list[str]:
 
 def write_nexus(alignment: Alignment, stream: BinaryIO) -> list[str]:
     check_single_lines(alignment.records)
-    names = _distinct([name or "_" for name in alignment.records.names])
+    names = distinct_names([name or "_" for name in alignment.records.names])
     stream.write(b"#NEXUS\nbegin data;\n  dimensions ntax=%d nchar=%d;\n" % alignment.shape)
     stream.write(
         b"  format datatype=%b missing=? gap=-;\nmatrix\n" % alignment.known_type().encode()

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from colinea.cli import guarded, prepare_process
+from colinea.cli.process import guarded, run_process
 from colinea.data.errors import InputError
 
 if TYPE_CHECKING:
@@ -81,8 +81,4 @@ def main(name: str, argv: list[str], method: str = "auto") -> int:
 
 def stand_in(name: str, method: str) -> NoReturn:
     """The entry point of a shim's own process."""
-    prepare_process()
-    status = main(name, sys.argv[1:], method)
-    sys.stderr.flush()
-    # Every file is closed, and taking the interpreter apart would add a tenth to a small run.
-    os._exit(status)
+    run_process(lambda argv: main(name, argv, method))

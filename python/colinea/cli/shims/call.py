@@ -1,8 +1,8 @@
 """Carrying out what any shim's command line asks for."""
 
-import sys
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -16,37 +16,56 @@ from colinea.data.sequence_type import SequenceType, detect_type
 from colinea.data.tree import Tree
 from colinea.io.fasta import write_fasta
 from colinea.io.sources import load_alignment, load_records, load_tree, stream_records
-from colinea.io.streams import check_writable, compressing, encode_text, is_stream
+from colinea.io.streams import Outputs, check_writable, encode_text
+from colinea.io.targets import check_distinct, identity
 from colinea.methods.base import Method
 from colinea.methods.options import Options
 from colinea.methods.pipeline import align_records, arrange
 from colinea.methods.registry import resolve_method
 
 
-@contextmanager
-def open_in_place(path: str, gzip: bool = False) -> Iterator[BinaryIO]:
-    """A client may hold the file open already, so it is never replaced by a rename."""
-    if path == "-":
-        with compressing(sys.stdout.buffer, ".gz" * gzip) as stream:
-            yield stream
-        sys.stdout.buffer.flush()
-        return
-    with (
-        Path(path).open("ab") if is_stream(Path(path)) else Path(path).open("wb") as raw,
-        compressing(raw, ".gz" * gzip) as stream,
-    ):
-        yield stream
+class ShimOutputs(Outputs):
+    """A client may hold an output open already, so one that exists is written in place.
+
+    If that fails, the file is left empty. An output that is also an input is replaced whole.
+    """
+
+    def __init__(self, call: Call) -> None:
+        super().__init__()
+        self._inputs = {identity(path) for path in call.inputs()}
+
+    @contextmanager
+    def open_file(self, target: Path) -> Iterator[BinaryIO]:
+        if identity(target) in (None, *self._inputs):
+            with super().open_file(target) as stream:
+                yield stream
+            return
+        with ExitStack() as on_failure:
+            with target.open("wb") as stream:
+                on_failure.callback(os.truncate, target, 0)
+                yield stream
+            on_failure.pop_all()
+
+    def write_text(self, path: str, text: str) -> None:
+        with self.open(path, compression="") as stream:
+            stream.write(encode_text(text))
 
 
-def write_text(path: str, text: str) -> None:
-    with open_in_place(path) as stream:
-        stream.write(encode_text(text))
+def open_outputs(call: Call, *others: str | None) -> ShimOutputs:
+    """Checks the call's outputs, and any others. Only the alignment may replace an input."""
+    extras = [path for path in (call.tree_out, *others) if path]
+    paths = [*filter(None, [call.output]), *extras]
+    for path in paths:
+        if not identity(path):
+            check_writable(path)
+    check_distinct(paths)
+    check_distinct(extras, call.inputs())
+    return ShimOutputs(call)
 
 
 def _method(call: Call) -> Method:
     """The trained methods have no matrix or gap costs, so a call that gives them runs `fast`."""
-    costs = {"matrix": call.matrix, "gap_open": call.gap_open, "gap_extend": call.gap_extend}
-    settings: dict[str, object] = {name: cost for name, cost in costs.items() if cost is not None}
+    settings = call.costs()
     if call.matrix and Path(call.matrix).exists():
         from colinea.io.matrices import read_matrix
 
@@ -71,13 +90,14 @@ def read_input(call: Call) -> Records:
 
 def align(call: Call, records: Records | None = None, tree: Tree | None = None) -> Alignment:
     """Reads the call's input, unless the records are given. Rows are in input order."""
-    for path in (call.output, call.tree_out):
-        if path and not Path(path).is_file():
-            check_writable(path)
     runtime, method = Runtime.using(call.threads), _method(call)
     guide = load_tree(call.tree_in) if call.tree_in else tree
     options = Options(tree=guide, adjust_direction=call.adjust_direction)
     if call.add or call.merge:
+        if guide or call.costs():
+            raise OptionError(
+                "a tree, a matrix or gap costs cannot be given when adding to an alignment"
+            )
         alignment = _extend(call, runtime)
     else:
         records = records or read_input(call)
@@ -92,10 +112,6 @@ def _extend(call: Call, runtime: Runtime) -> Alignment:
 
     if call.input is None or (call.add and call.merge):
         raise OptionError("expected an alignment, and either sequences or another alignment")
-    if call.tree_in or call.matrix or (call.gap_open, call.gap_extend) != (None, None):
-        raise OptionError(
-            "a tree, a matrix or gap costs cannot be given when adding to an alignment"
-        )
     given = load_alignment(call.input)
     extender = Extender(
         given, _type(call, given.records), runtime, call.fragments, call.adjust_direction
@@ -111,7 +127,7 @@ def _extend(call: Call, runtime: Runtime) -> Alignment:
     return alignment
 
 
-def write_alignment(call: Call, alignment: Alignment) -> None:
+def write_alignment(call: Call, outputs: Outputs, alignment: Alignment) -> None:
     if call.added_first and call.order == "input":
         old = alignment.details["old_rows"]
         alignment = alignment[[*range(old, len(alignment)), *range(old)]]
@@ -121,7 +137,7 @@ def write_alignment(call: Call, alignment: Alignment) -> None:
             alignment.records, residues=list(map(call.case, alignment.records.residues))
         )
         alignment = replace(alignment, records=records)
-    with open_in_place(call.output, call.gzip) as stream:
+    with outputs.open(call.output, ".gz" if call.gzip else "") as stream:
         if call.format == "fasta":
             write_fasta(alignment, stream, call.line_length)
             return
@@ -131,20 +147,23 @@ def write_alignment(call: Call, alignment: Alignment) -> None:
             call.warn(warning)
 
 
-def write_tree(path: str, alignment: Alignment, labels: list[str] | None = None) -> None:
+def tree_text(alignment: Alignment, labels: list[str] | None = None) -> str:
     """Leaves are named by their first words, unless labels are given."""
-    from colinea.io.newick import format_newick, quoted
-    from colinea.io.writers import one_word_names
+    from colinea.io.names import one_word_names, quoted
+    from colinea.io.newick import format_newick
 
     assert alignment.tree is not None
     labels = labels or list(map(quoted, one_word_names(alignment.records.names)))
-    write_text(path, format_newick(alignment.tree, labels, "{:.5f}".format))
+    return format_newick(alignment.tree, labels, "{:.5f}".format)
 
 
-def carry_out(call: Call, records: Records | None = None, tree: Tree | None = None) -> Alignment:
-    """Aligns and writes. The result is in input order, whatever order was written."""
+def carry_out(
+    call: Call, outputs: ShimOutputs, records: Records | None = None, tree: Tree | None = None
+) -> Alignment:
+    """Aligns, and writes the tree and the alignment if they have a path. Gives the input order."""
     alignment = align(call, records, tree)
     if call.tree_out:
-        write_tree(call.tree_out, alignment)
-    write_alignment(call, alignment)
+        outputs.write_text(call.tree_out, tree_text(alignment))
+    if call.output:
+        write_alignment(call, outputs, alignment)
     return alignment

@@ -41,6 +41,9 @@ class ClustaloCall(Call):
     log: str | None = None
     most_sequences = longest = float("inf")
 
+    def inputs(self) -> list[str]:
+        return [*super().inputs(), *filter(None, [self.distances_in])]
+
 
 FLAGS = table(
     {
@@ -88,41 +91,38 @@ def main(name: str, argv: list[str], method: str) -> int:
         call.input, call.add, call.added_first = call.profile, call.input, bool(call.input)
     if call.format == "vienna":
         call.format, call.line_length = "fasta", 0
-    for path in (call.output, call.tree_out, call.distances_out):
-        if (
-            path
-            and not call.may_overwrite
-            and not path.startswith("/dev/")
-            and Path(path).is_file()
-        ):
-            raise InputError(f"{path}: exists; use --force to overwrite it")
     _run(call, banner)
     return 0
 
 
 def _run(call: ClustaloCall, banner: str) -> None:
-    from colinea.cli.shims.call import carry_out, open_in_place, read_input, write_text
+    from colinea.cli.shims.call import carry_out, open_outputs, read_input
+    from colinea.io.streams import is_stream
 
-    records, tree = None, None
-    if not call.profile:
-        records = read_input(call)
-        if len(records) > call.most_sequences or records.lengths.max() > call.longest:
-            raise InputError(f"{records.source}: is past --maxnumseq or --maxseqlen")
-    if call.distances_in and not call.tree_in:
-        if records is None:
-            raise OptionError("--distmat-in is not supported with --profile1")
-        from colinea.io.matrices import read_distances
-        from colinea.stages.guide_tree import cluster
+    for path in filter(None, (call.output, call.tree_out, call.distances_out)):
+        if not call.may_overwrite and Path(path).exists() and not is_stream(Path(path)):
+            raise InputError(f"{path}: exists; use --force to overwrite it")
+    with open_outputs(call, call.distances_out, call.log) as outputs:
+        records, tree = None, None
+        if not call.profile:
+            records = read_input(call)
+            if len(records) > call.most_sequences or records.lengths.max() > call.longest:
+                raise InputError(f"{records.source}: is past --maxnumseq or --maxseqlen")
+        if call.distances_in and not call.tree_in:
+            if records is None:
+                raise OptionError("--distmat-in is not supported with --profile1")
+            from colinea.io.matrices import read_distances
+            from colinea.stages.guide_tree import cluster
 
-        tree = cluster(read_distances(call.distances_in, records))
-    alignment = carry_out(call, records, tree)
-    if call.distances_out:
-        from colinea.io.tables import write_distances
-        from colinea.stages.distances import p_distances
+            tree = cluster(read_distances(call.distances_in, records))
+        alignment = carry_out(call, outputs, records, tree)
+        if call.distances_out:
+            from colinea.io.tables import write_distances
+            from colinea.stages.distances import p_distances
 
-        distances = p_distances(alignment)
-        with open_in_place(call.distances_out) as stream:
-            values = 100 * (1 - distances) if call.as_identity else distances
-            write_distances(alignment.records, values, stream)
-    if call.log:
-        write_text(call.log, banner + "\n")
+            distances = p_distances(alignment)
+            with outputs.open(call.distances_out, "") as stream:
+                values = 100 * (1 - distances) if call.as_identity else distances
+                write_distances(alignment.records, values, stream)
+        if call.log:
+            outputs.write_text(call.log, banner + "\n")

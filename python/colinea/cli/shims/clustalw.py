@@ -1,6 +1,6 @@
 """clustalw."""
 
-from pathlib import Path
+import os
 
 from colinea.cli.shims.flags import (
     HINT,
@@ -87,23 +87,27 @@ def main(name: str, argv: list[str], method: str) -> int:
     print(_BANNER, flush=True)
     call.format, suffix = call.format_and_suffix
     call.case = bytes.upper
-    only_tree = call.tree_out and not (call.aligns or call.merge)
-    if not call.output:
-        call.output = str(Path(call.merge or call.input).with_suffix(suffix))
-        if Path(call.output) in (Path(call.input), Path(call.merge or call.input)):
+    if call.tree_out and not (call.aligns or call.merge or call.only_converts):
+        call.output = ""
+    elif not call.output:
+        call.output = _beside(call.merge or call.input, suffix)
+        if call.output in call.inputs():
             raise OptionError(f"{call.output}: the output would replace the input; use -outfile")
     if call.adds_sequences:
         call.add, call.merge = call.merge, None
-    is_plain = not (call.tree_in or call.add or call.merge)
+    is_plain = not (call.tree_in or call.add or call.merge or call.only_converts)
     if is_plain and not call.tree_out and not call.input.startswith("/dev/"):
-        call.tree_out = str(Path(call.input).with_suffix(".dnd"))
-    from colinea.cli.shims.call import align, carry_out, write_alignment, write_tree
+        call.tree_out = _beside(call.input, ".dnd")
+    from colinea.cli.shims.call import carry_out, open_outputs, write_alignment
     from colinea.io.sources import load_alignment
 
-    if call.only_converts:
-        write_alignment(call, load_alignment(call.input))
-    elif only_tree and call.tree_out:
-        write_tree(call.tree_out, align(call))
-    else:
-        carry_out(call)
+    with open_outputs(call) as outputs:
+        if call.only_converts:
+            write_alignment(call, outputs, load_alignment(call.input))
+        else:
+            carry_out(call, outputs)
     return 0
+
+
+def _beside(path: str, suffix: str) -> str:
+    return os.path.splitext(path)[0] + suffix  # noqa: PTH122

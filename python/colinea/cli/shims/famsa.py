@@ -56,12 +56,12 @@ def main(name: str, argv: list[str], method: str) -> int:
     paths = ["-" if path in ("STDIN", "STDOUT") else path for path in call.positionals]
     call.input, call.output = paths[0], paths[-1]
     call.merge = paths[1] if len(paths) == 3 else None
-    print(_BANNER + "\n", file=sys.stderr, flush=True)
-    from colinea.cli.shims.call import align, carry_out, write_tree
-
     if call.only_tree:
-        write_tree(call.output, align(call))
-    else:
-        carry_out(call)
+        call.tree_out, call.output = call.output, ""
+    print(_BANNER + "\n", file=sys.stderr, flush=True)
+    from colinea.cli.shims.call import carry_out, open_outputs
+
+    with open_outputs(call) as outputs:
+        carry_out(call, outputs)
     print("Done!", file=sys.stderr)
     return 0

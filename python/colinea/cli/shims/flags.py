@@ -15,7 +15,7 @@ class Call:
     """What a command line asks for. Each program's module may add fields of its own."""
 
     input: str | None = None
-    output: str = "-"
+    output: str = "-"  # empty if only the tree is wanted
     format: str = "fasta"
     line_length: int = 60
     gzip: bool = False
@@ -41,6 +41,14 @@ class Call:
     def __init__(self, program: str, method: str) -> None:
         self.program, self.method = program, method
         self.positionals: list[str] = []
+
+    def inputs(self) -> list[str]:
+        paths = self.input, self.add, self.merge, self.tree_in, self.matrix
+        return [path for path in paths if path]
+
+    def costs(self) -> dict[str, object]:
+        costs = {"matrix": self.matrix, "gap_open": self.gap_open, "gap_extend": self.gap_extend}
+        return {name: cost for name, cost in costs.items() if cost is not None}
 
     def warn(self, message: str) -> None:
         print(f"{self.program} (colinea): warning: {message}", file=sys.stderr)

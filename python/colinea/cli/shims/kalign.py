@@ -25,6 +25,12 @@ _FORMATS |= {"clu": "clustal", "clustal": "clustal"}
 _TYPES = {"protein": "protein", "divergent": "protein", "rna": "rna"}
 _TYPES |= {"dna": "dna", "internal": "dna"}
 
+
+class KalignCall(Call):
+    def inputs(self) -> list[str]:
+        return self.positionals or ["-"]
+
+
 FLAGS = table(
     {
         "version v V": sets(probe="version"),
@@ -44,7 +50,7 @@ FLAGS = table(
 
 
 def main(name: str, argv: list[str], method: str) -> int:
-    call = Call(name, method)
+    call = KalignCall(name, method)
     parse(argv, FLAGS, call)
     if call.probe == "version":
         print(_VERSION)
@@ -52,9 +58,10 @@ def main(name: str, argv: list[str], method: str) -> int:
     if call.probe or (not call.positionals and sys.stdin.isatty()):
         print(usage(_VERSION, f"{name} -i IN -o OUT", FLAGS, "--"))
         return 0 if call.probe else 1
-    from colinea.cli.shims.call import carry_out
+    from colinea.cli.shims.call import carry_out, open_outputs
     from colinea.data.records import Records
     from colinea.io.sources import load_records
 
-    carry_out(call, reduce(Records.followed_by, map(load_records, call.positionals or ["-"])))
+    with open_outputs(call) as outputs:
+        carry_out(call, outputs, reduce(Records.followed_by, map(load_records, call.inputs())))
     return 0

@@ -1,9 +1,6 @@
 """mafft, linsi, ginsi and einsi."""
 
-import re
 import sys
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from colinea.cli.shims.flags import (
     HINT,
@@ -20,11 +17,7 @@ from colinea.cli.shims.flags import (
     thread_count,
     usage,
 )
-from colinea.data.errors import InputError, OptionError
-
-if TYPE_CHECKING:
-    from colinea.data.alignment import Alignment
-    from colinea.data.tree import Tree
+from colinea.data.errors import OptionError
 
 _VERSION = f"v7.505 (2022/Apr/10) {PROVENANCE}"
 # MAFFT's default opening cost of 1.53 stands for `fast`'s default of 16.
@@ -37,6 +30,9 @@ class MafftCall(Call):
     merges_file: str | None = None
     map_style: str | None = None
     map_file: str | None = None
+
+    def inputs(self) -> list[str]:
+        return [*super().inputs(), *filter(None, [self.merges_file])]
 
 
 FLAGS = table(
@@ -107,70 +103,37 @@ def main(name: str, argv: list[str], method: str) -> int:
 
 
 def _run(call: MafftCall) -> None:
-    from colinea.cli.shims.call import align, write_alignment, write_tree
+    from dataclasses import replace
+
+    from colinea.cli.shims.call import align, open_outputs, tree_text, write_alignment
 
     if call.passes == 0:
         call.method = "fast"
-    alignment = align(call, tree=_read_merges(call.merges_file) if call.merges_file else None)
-    if call.map_style:
-        _write_map(call, alignment)
-    if alignment.flipped:
-        names = list(alignment.records.names)
-        for row in alignment.flipped:
-            names[row] = "_R_" + names[row]
-        alignment = replace(alignment, records=replace(alignment.records, names=names))
     if call.writes_tree:
-        plain = (re.sub(r"[^A-Za-z0-9.+-]", "_", name) for name in alignment.records.names)
-        labels = [f"\n{number}_{name}\n" for number, name in enumerate(plain, 1)]
-        write_tree(f"{call.input}.tree", alignment, labels)
-    if not call.keeps_case:
-        call.case = bytes.upper if alignment.type == "protein" else bytes.lower
-    write_alignment(call, alignment)
+        call.tree_out = f"{call.input}.tree"
+    if call.map_style:
+        call.map_file = call.map_file or f"{call.add}.map"
+    with open_outputs(call, call.map_file) as outputs:
+        tree = None
+        if call.merges_file:
+            from colinea.io.mafft import read_merges
 
+            tree = read_merges(call.merges_file)
+        alignment = align(call, tree=tree)
+        if call.map_file:
+            from colinea.io.mafft import compact_map, full_map
 
-def _read_merges(path: str) -> "Tree":
-    """Each line joins the clusters of two record numbers, and gives their branch lengths."""
-    from colinea.data.tree_builder import TreeBuilder
-    from colinea.io.streams import read_text
+            format_map = compact_map if call.map_style == "compact" else full_map
+            outputs.write_text(call.map_file, format_map(alignment))
+        if alignment.flipped:
+            names = list(alignment.records.names)
+            for row in alignment.flipped:
+                names[row] = "_R_" + names[row]
+            alignment = replace(alignment, records=replace(alignment.records, names=names))
+        if call.tree_out:
+            from colinea.io.mafft import leaf_labels
 
-    lines = [line.split() for line in read_text(path).split("\n") if line.strip()]
-    builder, tops = TreeBuilder(len(lines) + 1), {str(k + 1): k for k in range(len(lines) + 1)}
-    try:
-        for first, second, *lengths in lines:
-            children = tops.pop(first), tops.pop(second)
-            for child, length in zip(children, lengths[:2], strict=True):
-                builder.branch_lengths[child] = max(0.0, float(length))
-            tops[min(first, second, key=int)] = builder.join_all(children)
-    except (KeyError, ValueError):
-        raise InputError(f"{path}: is not a tree in MAFFT's format, 'i j length length'") from None
-    return builder.finish()
-
-
-def _write_map(call: MafftCall, alignment: "Alignment") -> None:
-    """Where each added residue went or, if compact, only where the deleted ones were."""
-    from colinea.cli.shims.call import write_text
-
-    first = alignment.details["old_rows"]
-    deleted: dict[int, list[tuple[int, int, str]]] = {}
-    for record, _, position, column, residues in alignment.details["deleted"]:
-        deleted.setdefault(first + record - 1, []).append((position, column, residues))
-    lines = []
-    if call.map_style == "compact":
-        lines.append("# Insertion in added sequence > Position in reference")
-        for row, insertions in deleted.items():
-            lines.append(">" + alignment.names[row])
-            lines += (
-                f"{at}{text[0]} - {at + len(text) - 1}{text[-1]} > {column}v{column + 1}"
-                for at, column, text in insertions
-            )
-    for row in range(first, len(alignment)) if call.map_style == "full" else ():
-        letters = alignment.records.residues[row].decode()
-        places = list(zip(letters, map(str, (alignment.layout[row] + 1).tolist()), strict=True))
-        for at, _, text in deleted.get(row, []):
-            places[at - 1 : at - 1] = [(letter, "-") for letter in text]
-        lines.append(">" + alignment.names[row])
-        lines.append(
-            "# letter, position in the original sequence, position in the reference alignment"
-        )
-        lines += (f"{letter}, {at}, {column}" for at, (letter, column) in enumerate(places, 1))
-    write_text(call.map_file or f"{call.add}.map", "\n".join(lines) + "\n")
+            outputs.write_text(call.tree_out, tree_text(alignment, leaf_labels(alignment.names)))
+        if not call.keeps_case:
+            call.case = bytes.upper if alignment.type == "protein" else bytes.lower
+        write_alignment(call, outputs, alignment)

@@ -1,5 +1,7 @@
 """muscle and muscle3. Both take the flags of versions 3 and 5."""
 
+from pathlib import Path
+
 from colinea.cli.shims.flags import (
     HINT,
     HINT_WITH_VALUE,
@@ -26,9 +28,11 @@ _OUTPUTS = ("out", "fastaout", "clwout", "clwstrictout", "msfout", "phyiout", "p
 
 class MuscleCall(Call):
     input = "-"
+    threads: int | None = 0  # until the version is known: 5 takes all the cores, and 3 one
     is_version_5 = is_profile = False
     first_tree: str | None = None
     log: str | None = None
+    log_mode = "w"
 
 
 FLAGS = table(
@@ -70,7 +74,8 @@ FLAGS = table(
         "gapextend": takes("gap_extend", lambda text: abs(float(text))),
         "hydrofactor": idle(1, 1.2),
         "center": idle(0),
-        "log loga": takes("log"),
+        "log": takes("log", log_mode="w"),
+        "loga": takes("log", log_mode="a"),
         "quiet verbose diags diags1 diags2 anchors noanchors le sp sv spn": HINT,
         "maxiters maxhours maxmb maxtrees distance1 distance2 cluster1 cluster2": HINT_WITH_VALUE,
     }
@@ -79,7 +84,6 @@ FLAGS = table(
 
 def main(name: str, argv: list[str], method: str) -> int:
     call = MuscleCall(name, method)
-    call.threads = 0
     parse(argv, FLAGS, call)
     if call.probe == "version":
         print(_VERSIONS[name])
@@ -98,11 +102,13 @@ def main(name: str, argv: list[str], method: str) -> int:
     if call.threads == 0:
         call.threads = None if call.is_version_5 else 1
     call.line_length, call.case = (80, None) if call.is_version_5 else (60, bytes.upper)
-    from colinea.cli.shims.call import carry_out, write_text, write_tree
+    from colinea.cli.shims.call import carry_out, open_outputs, tree_text
 
-    alignment = carry_out(call)
-    if call.first_tree:
-        write_tree(call.first_tree, alignment)
-    if call.log:
-        write_text(call.log, _VERSIONS[name] + "\n")
+    with open_outputs(call, call.first_tree, call.log) as outputs:
+        alignment = carry_out(call, outputs)
+        if call.first_tree:
+            outputs.write_text(call.first_tree, tree_text(alignment))
+        if call.log:
+            with Path(call.log).open(call.log_mode) as log:
+                print(_VERSIONS[name], file=log)
     return 0
