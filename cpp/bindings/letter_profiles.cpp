@@ -94,7 +94,7 @@ Array<int32_t> place(const Backbone& backbone, const Runtime& runtime, const Arr
   return columns;
 }
 
-py::tuple pack(const Array<int32_t>& placed, const Array<int64_t>& starts, size_t width) {
+py::tuple pack_placed(const Array<int32_t>& placed, const Array<int64_t>& starts, size_t width) {
   const auto bounds = checked_starts(starts, placed.size());
   for (size_t row = 0; row + 1 < bounds.size(); ++row) {
     int64_t last = -1;
@@ -124,7 +124,7 @@ void bind_letter_profiles(py::module_& module) {
         require(self.letters() == other.letters(), "the alphabets differ");
         return to_tuple(without_gil([&] { return self.merge_with(runtime, other); }));
       });
-  module.def("pack_insertions", &pack, exact("placed"), exact("starts"), py::arg("width"));
+  module.def("pack_insertions", &pack_placed, exact("placed"), exact("starts"), py::arg("width"));
   module.def("merge_up", &merge_joins, py::arg("runtime"), py::arg("scoring"), exact("codes"),
              exact("starts"), exact("joins"));
 }
