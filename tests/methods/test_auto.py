@@ -92,6 +92,14 @@ def test_unalign_leaves_unrelated_flanks_apart():
     assert all((apart.layout[k][-75:] == apart.layout[0][-75:]).all() for k in range(3))
 
 
+def test_unalign_is_never_silently_ignored():
+    core = random_sequence(700)
+    close = [random_sequence(50, k + 1) + core for k in range(4)]
+    assert colinea.align(close).width < 800 < 850 < colinea.align(close, unalign=0.5).width
+    with pytest.raises(colinea.OptionError, match="unalign would have no effect"):
+        colinea.align(family(3, 6000, change=0.05), unalign=0.5)
+
+
 def test_fast_takes_a_matrix_and_gap_costs():
     sequences = ["WWACDEWW", "WWDEHKWW"]
     assert colinea.align(sequences, "fast", matrix="BLOSUM62", gap_open=100).width == 8

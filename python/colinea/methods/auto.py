@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from colinea.data.alphabets import PROTEIN
+from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -59,7 +60,11 @@ class Auto(Accurate):
     def _easy_for(self, family: Family) -> float:
         if self.easy is not None:
             return self.easy
-        return float(np.interp(len(family), *_EASY_BY_COUNT)) if family.alphabet is PROTEIN else 0
+        # These settings act on hard merges, so asking for one makes as many hard as can be.
+        is_tailored = self.unalign or self.model or self.rounds or self.refinements
+        if is_tailored or family.alphabet is not PROTEIN:
+            return 0
+        return float(np.interp(len(family), *_EASY_BY_COUNT))
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         most = self.cluster_count(family)
@@ -70,6 +75,12 @@ class Auto(Accurate):
         is_small_and_close = len(clusters) == 1 and len(family.codes) <= _ALWAYS_ACCURATE
         if len(clusters) == len(family) or is_small_and_close:
             return super().align(family, runtime, tree)
+        if len(clusters) == 1 and (self.unalign or self.model):
+            raise OptionError(
+                f"{'unalign' if self.unalign else 'model'} would have no effect, since these "
+                "sequences are too long or too close for auto to need posteriors; leave it out, or "
+                "use --method accurate"
+            )
 
         columns, widths = merge_joins(
             family, clusters.joins, letter_scoring(family.alphabet), runtime
