@@ -5,7 +5,7 @@ import colinea
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
-from colinea.models.context import ContextModel, shipped_model
+from colinea.models.context import ContextModel, load_model, shipped_model
 from colinea.stages.model_choice import default_model
 from simulate import BASES, family, random_sequence
 
@@ -43,20 +43,32 @@ def test_a_saved_model_aligns_alike_and_only_its_own_type(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2}, "has format 2"),
-        ({"gains": np.array([print], object)}, "[Oo]bject arrays"),
         ({"extend": np.array([np.nan, 0])}, "not numbers"),
         ({"layers": np.zeros((4, 3, 5, 16))}, "must fit"),
     ],
 )
-def test_a_faulty_file_is_refused(tmp_path, changes, message):
-    stored = {"format": 1, "language_model": "", **shipped_model("protein").arrays}
-    np.savez(tmp_path / "model.npz", **stored | changes)
+def test_faulty_weights_are_refused(tmp_path, changes, message):
+    ContextModel({**shipped_model("protein").arrays, **changes}).save(tmp_path / "model.npy")
     with pytest.raises(colinea.InputError, match=message):
-        ContextModel.load(tmp_path / "model.npz")
+        load_model(tmp_path / "model.npy", PROTEIN)
 
 
-def test_another_kind_of_file_is_refused(tmp_path):
-    (tmp_path / "in.fa").write_text(">a\nMKV\n")
+@pytest.mark.parametrize(
+    ("stored", "message"),
+    [
+        (np.array((2,), [("format", int)]), "has format 2"),
+        (np.array([print], object), "Object arrays"),
+        (np.zeros(3), "not a usable Colinea model"),
+    ],
+)
+def test_another_kind_of_array_is_refused(tmp_path, stored, message):
+    np.save(tmp_path / "model.npy", stored)
+    with pytest.raises(colinea.InputError, match=message):
+        load_model(tmp_path / "model.npy", PROTEIN)
+
+
+@pytest.mark.parametrize("text", ["", ">a\nMKVLAT\n"])
+def test_another_kind_of_file_is_refused(tmp_path, text):
+    (tmp_path / "in.fa").write_text(text)
     with pytest.raises(colinea.InputError, match="not a usable Colinea model"):
-        ContextModel.load(tmp_path / "in.fa")
+        load_model(tmp_path / "in.fa", PROTEIN)

@@ -10,7 +10,7 @@ from colinea.cli.terminal import Terminal
 from colinea.data.alphabets import PROTEIN, Alphabet
 from colinea.data.errors import ColineaError, InputError, OptionError
 from colinea.data.runtime import Runtime
-from colinea.io.streams import check_writable
+from colinea.io.targets import check_targets
 from colinea.training.recipes import RECIPES, Recipe
 from colinea.training.references import load_references, split_by_group
 from colinea.training.validate import validate
@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         )
     from colinea.training.fit import fit
 
-    check_writable(arguments.output)
+    check_targets(arguments.output, inputs=arguments.references)
     references, alphabet = load_references(arguments.references, arguments.type)
     recipe = _chosen_recipe(arguments, alphabet)
     fitted_to, held_out = split_by_group(references, recipe.held_out)

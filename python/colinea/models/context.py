@@ -4,12 +4,11 @@ A small convolutional network describes each residue, and the descriptions give 
 numbers. They can be averaged over a column first, so the same model aligns profiles.
 """
 
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from colinea.io.streams import PathLike, open_output
 from colinea.models.automaton import Automaton, Features, flank_lengths
 
 FORMAT_VERSION = 1
+_LABELS = "format", "language_model"  # the fields of a file that are not weights
 
 # The last columns of a description: the match bias, then the automaton's four weights. Before them
 # is the vector whose products score a match. All are in bits.
@@ -53,30 +53,24 @@ class ContextModel:
     language_model: str = ""  # the name or folder of one whose embeddings are a further input
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
-        try:
-            with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
-                if (version := int(stored["format"])) != FORMAT_VERSION:
-                    raise ValueError(
-                        f"it has format {version}; this release reads {FORMAT_VERSION}"
-                    )
-                names = set(stored) - {"format", "language_model"}
-                arrays = {name: stored[name].astype(np.float32) for name in names}
-                model = cls(arrays, str(stored["language_model"]))
-            if not all(np.isfinite(array).all() for array in model.arrays.values()):
-                raise ValueError("it has weights that are not numbers")
-            probe = Family.of_codes(model.alphabet, [b"\0", b"\1"])
-            model.automaton_of(cls(arrays).describe(probe, Runtime()), probe.starts)
-        except (zipfile.BadZipFile, LookupError, ValueError, TypeError) as error:
-            raise InputError(f"{path}: is not a usable Colinea model: {error}") from error
-        return model
+    def read(cls, path: PathLike) -> Self:
+        """Trusts the file to hold a sound model. `load_model` does not."""
+        with Path(path).open("rb") as file:
+            record = np.lib.format.read_array(file)
+        if (version := int(record["format"])) != FORMAT_VERSION:
+            raise ValueError(f"it has format {version}; this release reads {FORMAT_VERSION}")
+        names = [name for name in record.dtype.names or () if name not in _LABELS]
+        arrays = {name: record[name].astype(np.float32) for name in names}
+        return cls(arrays, str(record["language_model"]))
 
     def save(self, path: PathLike) -> None:
-        arrays: dict[str, Any] = {
-            name: array.astype(np.float16) for name, array in self.arrays.items()
-        }
+        """As one record, which loads several milliseconds sooner than an archive."""
+        labels = np.array(FORMAT_VERSION), np.array(self.language_model)
+        fields = dict(zip(_LABELS, labels, strict=True))
+        fields |= {name: array.astype(np.float16) for name, array in self.arrays.items()}
+        layout = [(name, array.dtype, array.shape) for name, array in fields.items()]
         with open_output(path) as stream:
-            np.savez(stream, format=FORMAT_VERSION, language_model=self.language_model, **arrays)
+            np.lib.format.write_array(stream, np.array(tuple(fields.values()), layout))
 
     @property
     def alphabet(self) -> Alphabet:
@@ -141,7 +135,15 @@ class ContextModel:
 
 
 def load_model(path: PathLike, alphabet: Alphabet) -> ContextModel:
-    model = ContextModel.load(path)
+    """A user's file, checked by a trial run."""
+    try:
+        model = ContextModel.read(path)
+        if not all(np.isfinite(array).all() for array in model.arrays.values()):
+            raise ValueError("it has weights that are not numbers")
+        probe = Family.of_codes(model.alphabet, [b"\0", b"\1"])
+        ContextModel(model.arrays).automaton(probe)
+    except (LookupError, ValueError, TypeError) as error:
+        raise InputError(f"{path}: is not a usable Colinea model: {error}") from error
     if model.alphabet is not alphabet:
         kind = "proteins" if model.alphabet is PROTEIN else "DNA and RNA"
         raise InputError(f"{path}: is a model for {kind}, which these sequences are not")
@@ -150,4 +152,4 @@ def load_model(path: PathLike, alphabet: Alphabet) -> ContextModel:
 
 @cache
 def shipped_model(name: str) -> ContextModel:
-    return ContextModel.load(Path(__file__).parent / "weights" / f"{name}.npz")
+    return ContextModel.read(Path(__file__).parent / "weights" / f"{name}.npy")
