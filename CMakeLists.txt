@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.24)
 project(colinea LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -16,10 +16,15 @@ find_package(Threads REQUIRED)
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
 include_directories(cpp)
 
-file(GLOB host_sources CONFIGURE_DEPENDS cpp/support/*.cpp cpp/drivers/*.cpp cpp/bindings/*.cpp)
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+file(GLOB host_sources CONFIGURE_DEPENDS cpp/support/*.cpp cpp/simd/*.cpp cpp/drivers/*.cpp)
 file(GLOB kernel_sources CONFIGURE_DEPENDS cpp/kernels/*.cpp)
-pybind11_add_module(_core ${host_sources} cpp/simd/dispatch.cpp)
+pybind11_add_module(_core ${binding_sources} ${host_sources})
 target_link_libraries(_core PRIVATE Threads::Threads)
+
+# pybind11 takes longer to compile than all the rest, so the bindings are compiled as one file.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(${host_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Compiles every kernel once more, into the namespace colinea::<name>.
 function(add_kernels name)
@@ -30,7 +35,10 @@ function(add_kernels name)
 endfunction()
 
 add_kernels(baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+# The compiler is asked, as the code asks it: a Mac may build for the other architecture.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" is_x86_64)
+if(is_x86_64)
   add_kernels(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   add_kernels(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt)
 endif()
