@@ -15,11 +15,38 @@ constexpr size_t kLongestInBlock = 4096;
 // One vector of 16-bit scores.
 size_t lanes(Target target) { return size_t{8} << target; }
 
-// Sorts by length, so that the lanes of a block finish together, and compares each block of ys with
-// the xs up to its end. compare(xs, x count, ys, y count, results, worker) is like a block kernel.
-template <class Compare>
+// Some xs against some ys, as places in a list of sequences.
+struct Task {
+  size_t x_first, x_count, y_first, y_count;
+};
+
+// Covers each pair of the sorted sequences whose x is not after its y, the longest first.
+// best_alone(ys, count) says for how many of a block's last ys it is not worth running the block.
+template <class BestAlone>
+std::vector<Task> plan_tasks(Target target, const std::vector<Sequence>& sorted,
+                             BestAlone best_alone) {
+  std::vector<Task> tasks;
+  const auto add = [&](size_t x_first, size_t x_end, size_t y_first, size_t y_count) {
+    for (; x_first < x_end; x_first += kXsPerTask) {
+      tasks.push_back({x_first, std::min(kXsPerTask, x_end - x_first), y_first, y_count});
+    }
+  };
+  for (size_t end = sorted.size(), block; end > 0; end -= block) {
+    block = sorted[end - 1].length > kLongestInBlock ? 1 : std::min(lanes(target), end);
+    // An x within the block needs only the ys from itself on.
+    const size_t alone = best_alone(&sorted[end - block], block);
+    const size_t block_xs = alone == block ? 0 : end - alone;
+    add(0, block_xs, end - block, block);
+    for (size_t y = end; y-- > end - alone;) add(block_xs, y + 1, y, 1);
+  }
+  return tasks;
+}
+
+// Sorts by length, so that the lanes of a block finish together.
+// compare(xs, x count, ys, y count, results, worker) is like a block kernel.
+template <class BestAlone, class Compare>
 void fill_table(const Runtime& runtime, const std::vector<Sequence>& sequences, double* table,
-                double cost_per_cell, Compare compare) {
+                double cost_per_cell, BestAlone best_alone, Compare compare) {
   const size_t count = sequences.size();
   std::vector<size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
@@ -32,17 +59,7 @@ void fill_table(const Runtime& runtime, const std::vector<Sequence>& sequences, 
     residues += sequences[index].length;
   }
 
-  struct Task {
-    size_t x_first, x_count, y_first, y_count;
-  };
-  std::vector<Task> tasks;
-  for (size_t end = count, block; end > 0; end -= block) {
-    block = sorted[end - 1].length > kLongestInBlock ? 1 : std::min(lanes(runtime.target), end);
-    for (size_t first = 0; first < end; first += kXsPerTask) {
-      tasks.push_back({first, std::min(kXsPerTask, end - first), end - block, block});
-    }
-  }
-
+  const std::vector<Task> tasks = plan_tasks(runtime.target, sorted, best_alone);
   const double work = cost_per_cell * residues * residues / 2;
   parallel_for(runtime, tasks.size(), work, [&](size_t index, Worker& worker) {
     const Task& task = tasks[index];
@@ -59,36 +76,40 @@ void fill_table(const Runtime& runtime, const std::vector<Sequence>& sequences, 
   });
 }
 
-// Whether the ys fill too little of a block's lanes to beat one pair at a time.
-bool is_sparse_block(Target target, const Sequence* ys, size_t count) {
-  size_t residues = 0;
-  for (size_t k = 0; k < count; ++k) residues += ys[k].length;
-  return 3 * residues <= lanes(target) * ys[count - 1].length;
+// How many of the last ys an x meets sooner one at a time than in their block, which takes a step
+// for each column of the longest.
+size_t quicker_alone(Target target, const Sequence* ys, size_t count) {
+  // The striped kernel's time for a vector, and for starting a row, in such steps.
+  constexpr double kPerVector = 1.2, kPerRow = 8;
+  double steps = 0;
+  for (size_t alone = 0; alone < count; ++alone) {
+    steps += kPerVector * ys[count - 1 - alone].length / lanes(target) + kPerRow;
+    if (steps > ys[count - 1].length) return alone;
+  }
+  return count;
 }
 
 }  // namespace
 
 void all_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
                 const std::vector<Sequence>& sequences, double* table) {
-  const auto compare = [&](const Sequence* xs, size_t x_count, const Sequence* ys, size_t y_count,
-                           int64_t* scores, Worker& worker) {
-    if (!is_sparse_block(runtime.target, ys, y_count)) {
-      return score_block[runtime.target](scoring, mode, xs, x_count, ys, y_count, scores, worker);
-    }
-    for (size_t x = 0; x < x_count; ++x) {
-      for (size_t y = 0; y < y_count; ++y, ++scores) {
-        if (xs + x > ys + y) continue;  // the table takes this pair the other way round
-        *scores = score_pair[runtime.target](scoring, {xs[x], ys[y], mode}, nullptr, worker).score;
-      }
-    }
-  };
-  fill_table(runtime, sequences, table, 0.05, compare);
+  const Target target = runtime.target;
+  fill_table(
+      runtime, sequences, table, 0.05,
+      [&](const Sequence* ys, size_t count) { return quicker_alone(target, ys, count); },
+      [&](const Sequence* xs, size_t x_count, const Sequence* ys, size_t y_count, int64_t* scores,
+          Worker& worker) {
+        if (y_count == 1)
+          return score_against[target](scoring, mode, xs, x_count, *ys, scores, worker);
+        score_block[target](scoring, mode, xs, x_count, ys, y_count, scores, worker);
+      });
 }
 
 void all_lcs_lengths(const Runtime& runtime, size_t letters, const std::vector<Sequence>& sequences,
                      double* table) {
-  fill_table(runtime, sequences, table, 0.01,
-             [&](auto&&... arguments) { lcs_block[runtime.target](letters, arguments...); });
+  fill_table(
+      runtime, sequences, table, 0.01, [](const Sequence*, size_t) { return 0; },
+      [&](auto&&... arguments) { lcs_block[runtime.target](letters, arguments...); });
 }
 
 }  // namespace colinea

@@ -55,6 +55,11 @@ COLINEA_KERNEL(Optimum, score_pair,
 COLINEA_KERNEL(Traceback, trace_pair,
                (const Scoring& scoring, const PairProblem& problem, Worker& worker));
 
+// Every x against one y, which is prepared once for them all.
+COLINEA_KERNEL(void, score_against,
+               (const Scoring& scoring, Mode mode, const Sequence* xs, size_t count, Sequence y,
+                int64_t* scores, Worker& worker));
+
 // Every x against every y, one y per lane: scores[index of x * y_count + index of y].
 // Fastest when the ys are of similar length and fill whole vectors.
 COLINEA_KERNEL(void, score_block,

@@ -128,34 +128,22 @@ class BlockScorer {
   Border* borders_;
 };
 
-size_t longest(const Sequence* sequences, size_t count) {
-  size_t length = 0;
-  for (size_t k = 0; k < count; ++k) length = max(length, sequences[k].length);
-  return length;
-}
-
-template <Mode kMode>
-void score_in_mode(const Scoring& scoring, const Sequence* xs, size_t x_count, const Sequence* ys,
-                   size_t y_count, int64_t* scores, Worker& worker) {
-  const size_t longest_x = longest(xs, x_count);
-  with_score_type(scoring, longest_x, longest(ys, y_count), [&](auto type) {
-    using T = decltype(type);
-    for (size_t first = 0; first < y_count; first += kLanes<T>) {
-      const size_t count = min(kLanes<T>, y_count - first);
-      BlockScorer<T, kMode> scorer(scoring, ys + first, count, longest_x, worker);
-      for (size_t k = 0; k < x_count; ++k) scorer.score(xs[k], scores + k * y_count + first);
-    }
-  });
-}
-
 }  // namespace
 
 void score_block(const Scoring& scoring, Mode mode, const Sequence* xs, size_t x_count,
                  const Sequence* ys, size_t y_count, int64_t* scores, Worker& worker) {
-  const auto run = mode == Mode::kGlobal  ? score_in_mode<Mode::kGlobal>
-                   : mode == Mode::kLocal ? score_in_mode<Mode::kLocal>
-                                          : score_in_mode<Mode::kSemiGlobal>;
-  run(scoring, xs, x_count, ys, y_count, scores, worker);
+  const size_t longest_x = longest(xs, x_count);
+  with_score_type(scoring, longest_x, longest(ys, y_count), [&](auto type) {
+    using T = decltype(type);
+    with_mode(mode, [&](auto constant) {
+      for (size_t first = 0; first < y_count; first += kLanes<T>) {
+        const size_t count = min(kLanes<T>, y_count - first);
+        BlockScorer<T, decltype(constant)::value> scorer(scoring, ys + first, count, longest_x,
+                                                         worker);
+        for (size_t k = 0; k < x_count; ++k) scorer.score(xs[k], scores + k * y_count + first);
+      }
+    });
+  });
 }
 
 }  // namespace colinea::COLINEA_TARGET

@@ -12,12 +12,64 @@
 namespace colinea::COLINEA_TARGET {
 namespace {
 
+// The scores of each letter against y, in striped order. Padding columns score below 0, so no local
+// alignment ends in them.
+template <class T>
+class StripedProfile {
+ public:
+  StripedProfile(const Scoring& scoring, Sequence y)
+      : depth(max<size_t>(divide_up(y.length, kLanes<T>), 1)),
+        scoring_(scoring),
+        codes_(depth * kLanes<T>, uint8_t(scoring.letters)),
+        rows_(scoring.letters * depth) {
+    for (size_t stripe = 0, j = 0; j < y.length; ++stripe) {
+      for (size_t level = 0; level < depth && j < y.length; ++level) {
+        codes_[level * kLanes<T> + stripe] = y.codes[j++];
+      }
+    }
+  }
+
+  // A row is filled when first used: DNA needs few of a matrix's letters.
+  COLINEA_INLINE const Vector<T>* row(size_t letter) {
+    if (!is_filled_[letter]) fill(letter);
+    return &rows_[letter * depth];
+  }
+
+  const size_t depth;  // columns per stripe
+
+ private:
+  [[gnu::noinline]] void fill(size_t letter) {
+    const size_t letters = scoring_.letters, elements = codes_.size();
+    T scores[256];
+    for (size_t other = 0; other < letters; ++other) {
+      scores[other] = T(scoring_.matrix[letter * letters + other] + 2 * scoring_.extend);
+    }
+    scores[letters] = T(2 * scoring_.extend - 1);
+    const uint8_t* __restrict codes = codes_.data();
+    T* __restrict row = reinterpret_cast<T*>(&rows_[letter * depth]);
+    for (size_t at = 0; at < elements; ++at) row[at] = scores[codes[at]];
+    is_filled_[letter] = true;
+  }
+
+  const Scoring& scoring_;
+  Buffer<uint8_t> codes_;
+  Buffer<Vector<T>> rows_;
+  bool is_filled_[256] = {};
+};
+
 template <class T>
 class StripedAligner {
   using V = Vector<T>;
 
  public:
-  StripedAligner(const Scoring& scoring, const PairProblem& problem, bool keep_rows, Worker& worker)
+  // How many vectors of storage it needs, to keep this many rows.
+  static size_t storage_for(const StripedProfile<T>& profile, size_t rows) {
+    return (rows + 2) * (profile.depth + 1);
+  }
+
+  // The storage is for x.length + 1 rows if `keep_rows`, and otherwise for two.
+  StripedAligner(const Scoring& scoring, const PairProblem& problem, StripedProfile<T>& profile,
+                 V* storage, bool keep_rows, Worker& worker)
       : scoring_(scoring),
         problem_(problem),
         x_(problem.x),
@@ -25,18 +77,37 @@ class StripedAligner {
         free_start_(problem.mode != Mode::kGlobal && !problem.anchored),
         keep_rows_(keep_rows),
         gap_(T(scoring.open - scoring.extend)),
-        depth_(max<size_t>(divide_up(y_.length, kLanes<T>), 1)),
-        worker_(worker) {
-    const size_t rows = keep_rows ? x_.length + 1 : 2;
-    down_ = worker.scratch<V>((scoring.letters + 1) * depth_ + (rows + 1) * (depth_ + 1));
-    profile_ = down_ + depth_;
-    best_row_ = profile_ + scoring.letters * depth_;
-    rows_ = best_row_ + depth_ + 1;
-    fill_profile();
+        depth_(profile.depth),
+        profile_(profile),
+        worker_(worker),
+        down_(storage),
+        best_row_(down_ + depth_ + 1),
+        rows_(best_row_ + depth_ + 1) {
+    fill_first_row();
+  }
+
+  // For the score alone: call this for each row from 1 on, and then `score`. A row past x's end is
+  // skipped.
+  template <Mode kMode>
+  COLINEA_INLINE void advance(size_t i) {
+    if (i > x_.length) return;
+    const V peak = fill_row<kMode == Mode::kLocal>(i);
+    if constexpr (kMode == Mode::kLocal) peak_ = max(peak_, peak);
+    if constexpr (kMode == Mode::kSemiGlobal) {
+      peak_ = max(peak_, max(row(i)[last_level_], row(i)[depth_]) - T(shift(i, y_.length)));
+    }
+  }
+
+  int64_t score() const {
+    if (problem_.mode == Mode::kGlobal) return score_at(x_.length, y_.length);
+    if (problem_.mode == Mode::kLocal) return largest(peak_);
+    if (y_.length == 0) return 0;
+    int64_t best = peak_[(y_.length - 1) / depth_];
+    for (size_t j = 1; j < y_.length; ++j) best = max(best, score_at(x_.length, j));
+    return best;
   }
 
   Optimum fill() {
-    fill_first_row();
     if (problem_.mode == Mode::kLocal) return fill_local();
     Optimum optimum{score_at(0, y_.length), 0, y_.length};
     for (size_t i = 1; i <= x_.length; ++i) {
@@ -124,34 +195,14 @@ class StripedAligner {
     return length;
   }
 
-  // Padding columns score below 0, so no local alignment ends in them.
-  void fill_profile() {
-    const size_t letters = scoring_.letters, elements = depth_ * kLanes<T>;
-    uint8_t present[256] = {};
-    for (size_t i = 0; i < x_.length; ++i) present[x_.codes[i]] = 1;
-    Buffer<uint8_t> striped(elements, uint8_t(letters));
-    for (size_t stripe = 0, j = 0; j < y_.length; ++stripe) {
-      for (size_t level = 0; level < depth_ && j < y_.length; ++level) {
-        striped[level * kLanes<T> + stripe] = y_.codes[j++];
-      }
-    }
-    const uint8_t* __restrict codes = striped.data();
-    for (size_t letter = 0; letter < letters; ++letter) {
-      if (!present[letter]) continue;
-      T scores[256];
-      for (size_t other = 0; other < letters; ++other) {
-        scores[other] = T(scoring_.matrix[letter * letters + other] + shift(1, 1));
-      }
-      scores[letters] = T(shift(1, 1) - 1);
-      T* __restrict profile = reinterpret_cast<T*>(profile_ + letter * depth_);
-      for (size_t at = 0; at < elements; ++at) profile[at] = scores[codes[at]];
-    }
-  }
+  static T largest(V scores) { return prefix_max<T>(scores, V{})[kLanes<T> - 1]; }
 
   void fill_first_row() {
+    T shifts[kLanes<T>];
     for (size_t stripe = 0; stripe < kLanes<T>; ++stripe) {
-      first_shifts_[stripe] = T(shift(0, stripe * depth_ + 1));
+      shifts[stripe] = T(shift(0, stripe * depth_ + 1));
     }
+    first_shifts_ = load(shifts);
     for (size_t level = 0; level < depth_; ++level) {
       row(0)[level] = free_start_ ? first_shifts_ + T(shift(0, level)) : broadcast<T>(-gap_);
       down_[level] = broadcast(kImpossible<T>);
@@ -165,7 +216,7 @@ class StripedAligner {
     const size_t depth = depth_;
     const V gap = broadcast(gap_), extend = broadcast(T(scoring_.extend));
     const V impossible = broadcast(kImpossible<T>);
-    const V *above = row(i - 1), *scores = profile_ + x_.codes[i - 1] * depth;
+    const V *above = row(i - 1), *scores = profile_.row(x_.codes[i - 1]);
     V *current = row(i), *downs = down_;
     const V inherited = above[depth];
     V diagonal = shift_up<T>(max(above[depth - 1], inherited), broadcast(edge(i - 1, 0)));
@@ -193,7 +244,7 @@ class StripedAligner {
   Optimum fill_local() {
     Optimum optimum{0, 0, 0};
     for (size_t i = 1; i <= x_.length; ++i) {
-      const T peak = prefix_max<T>(fill_row<true>(i), V{})[kLanes<T> - 1];
+      const T peak = largest(fill_row<true>(i));
       if (peak <= optimum.score) continue;
       optimum = {peak, i, 1};
       if (!keep_rows_) __builtin_memcpy(best_row_, row(i), (depth_ + 1) * sizeof(V));
@@ -206,22 +257,59 @@ class StripedAligner {
   }
 
   const Scoring& scoring_;
-  const PairProblem& problem_;
+  const PairProblem problem_;
   const Sequence x_, y_;
   const bool free_start_, keep_rows_;
   const T gap_;
-  const size_t depth_;  // columns per stripe
+  const size_t depth_;
+  const size_t last_level_ = (y_.length + depth_ - 1) % depth_;  // that of y's last column
+  StripedProfile<T>& profile_;
   Worker& worker_;
+  V *const down_, *const best_row_, *const rows_;
   V first_shifts_{};  // shift(0, j) at the top of each stripe
-  V *down_, *profile_, *best_row_, *rows_;
+  V peak_{};          // the best unshifted scores at which an alignment may end, so far
 };
+
+// Returns use(aligner).
+template <class Use>
+COLINEA_INLINE auto with_aligner(const Scoring& scoring, const PairProblem& problem, bool keep_rows,
+                                 Worker& worker, Use use) {
+  return with_score_type(scoring, problem.x.length, problem.y.length, [&](auto type) {
+    using T = decltype(type);
+    StripedProfile<T> profile(scoring, problem.y);
+    const size_t rows = keep_rows ? problem.x.length + 1 : 2;
+    auto* storage = worker.scratch<Vector<T>>(StripedAligner<T>::storage_for(profile, rows));
+    StripedAligner<T> aligner(scoring, problem, profile, storage, keep_rows, worker);
+    return use(aligner);
+  });
+}
+
+// A row cannot start until the running maximum has crossed the stripes of the row before. Two xs
+// take turns, so that each fills the other's wait.
+template <class T, Mode kMode>
+void score_in_turns(const Scoring& scoring, const Sequence* xs, size_t count, Sequence y,
+                    int64_t* scores, Worker& worker) {
+  StripedProfile<T> profile(scoring, y);
+  const size_t each = StripedAligner<T>::storage_for(profile, 2);
+  Vector<T>* storage = worker.scratch<Vector<T>>(2 * each);
+  for (size_t k = 0; k < count; k += 2) {
+    const Sequence x = xs[k], next = k + 1 < count ? xs[k + 1] : Sequence{};
+    StripedAligner<T> first(scoring, {x, y, kMode}, profile, storage, false, worker);
+    StripedAligner<T> second(scoring, {next, y, kMode}, profile, storage + each, false, worker);
+    for (size_t i = 1; i <= max(x.length, next.length); ++i) {
+      first.template advance<kMode>(i);
+      second.template advance<kMode>(i);
+    }
+    scores[k] = first.score();
+    if (k + 1 < count) scores[k + 1] = second.score();
+  }
+}
 
 }  // namespace
 
 Optimum score_pair(const Scoring& scoring, const PairProblem& problem, LastRow* last_row,
                    Worker& worker) {
-  return with_score_type(scoring, problem.x.length, problem.y.length, [&](auto type) {
-    StripedAligner<decltype(type)> aligner(scoring, problem, false, worker);
+  return with_aligner(scoring, problem, false, worker, [&](auto& aligner) {
     const Optimum optimum = aligner.fill();
     if (last_row) aligner.read_last_row(*last_row);
     return optimum;
@@ -229,9 +317,17 @@ Optimum score_pair(const Scoring& scoring, const PairProblem& problem, LastRow* 
 }
 
 Traceback trace_pair(const Scoring& scoring, const PairProblem& problem, Worker& worker) {
-  return with_score_type(scoring, problem.x.length, problem.y.length, [&](auto type) {
-    StripedAligner<decltype(type)> aligner(scoring, problem, true, worker);
-    return aligner.trace(aligner.fill());
+  return with_aligner(scoring, problem, true, worker,
+                      [](auto& aligner) { return aligner.trace(aligner.fill()); });
+}
+
+void score_against(const Scoring& scoring, Mode mode, const Sequence* xs, size_t count, Sequence y,
+                   int64_t* scores, Worker& worker) {
+  with_score_type(scoring, longest(xs, count), y.length, [&](auto type) {
+    with_mode(mode, [&](auto constant) {
+      score_in_turns<decltype(type), decltype(constant)::value>(scoring, xs, count, y, scores,
+                                                                worker);
+    });
   });
 }
 

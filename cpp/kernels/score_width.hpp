@@ -13,6 +13,20 @@ namespace colinea::COLINEA_TARGET {
 template <class T>
 constexpr T kImpossible = -(T{1} << (8 * sizeof(T) - 2));
 
+COLINEA_INLINE size_t longest(const Sequence* sequences, size_t count) {
+  size_t length = 0;
+  for (size_t k = 0; k < count; ++k) length = max(length, sequences[k].length);
+  return length;
+}
+
+// Calls run with the mode as a type, whose `value` is known to the compiler.
+template <class Run>
+COLINEA_INLINE void with_mode(Mode mode, Run run) {
+  if (mode == Mode::kGlobal) return run(std::integral_constant<Mode, Mode::kGlobal>());
+  if (mode == Mode::kLocal) return run(std::integral_constant<Mode, Mode::kLocal>());
+  return run(std::integral_constant<Mode, Mode::kSemiGlobal>());
+}
+
 // Calls run(T{}) with a type T that holds every score of `rows` residues against `columns`.
 template <class Run>
 COLINEA_INLINE auto with_score_type(const Scoring& scoring, size_t rows, size_t columns, Run run) {
