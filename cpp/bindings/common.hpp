@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "bindings/gil.hpp"
 #include "drivers/merge_columns.hpp"
 #include "drivers/posteriors.hpp"
 #include "kernels/pairwise.hpp"
@@ -25,12 +26,6 @@ inline py::arg exact(const char* name) { return py::arg(name).noconvert(); }
 
 inline void require(bool condition, const char* message) {
   if (!condition) throw py::value_error(message);
-}
-
-template <class Work>
-auto without_gil(Work work) {
-  const py::gil_scoped_release release;
-  return work();
 }
 
 template <class Container>

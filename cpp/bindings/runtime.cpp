@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include "bindings/common.hpp"
 
@@ -11,17 +12,25 @@ std::vector<std::string> supported_targets() {
   return names;
 }
 
+// Runs signal handlers and the callback, and throws what they raise.
+void poll_python(py::handle on_progress, Py_ssize_t done, Py_ssize_t total) {
+  if (!Py_IsInitialized()) return;
+  std::optional<py::gil_scoped_acquire> gil;
+  sleep_if_ended([&] {
+    gil.emplace();
+    if (PyErr_CheckSignals() || on_progress.is_none()) return;
+    Py_XDECREF(PyObject_CallFunction(on_progress.ptr(), "nn", done, total));
+  });
+  if (PyErr_Occurred()) throw py::error_already_set();
+}
+
 Runtime make_runtime(size_t threads, const std::string& target, const py::object& on_progress) {
   const auto names = supported_targets();
   const auto found = std::find(names.begin(), names.end(), target);
   require(found != names.end(), "this CPU lacks the instruction set");
   require(threads > 0, "threads must be positive");
-  const auto poll = [on_progress](size_t done, size_t total) {
-    const py::gil_scoped_acquire acquire;
-    if (PyErr_CheckSignals()) throw py::error_already_set();
-    if (!on_progress.is_none()) on_progress(done, total);
-  };
-  return {threads, Target(found - names.begin()), poll};
+  return {threads, Target(found - names.begin()),
+          [on_progress](size_t done, size_t total) { poll_python(on_progress, done, total); }};
 }
 
 }  // namespace

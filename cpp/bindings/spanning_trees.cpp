@@ -7,7 +7,7 @@
 namespace colinea {
 namespace {
 
-Members checked_group(const Distances& distances, const Array<int64_t>& members) {
+Members checked_members(const Distances& distances, const Array<int64_t>& members) {
   const Members group(members.data(), members.data() + members.size());
   require(!group.empty() && std::all_of(group.begin(), group.end(),
                                         [&](size_t k) { return k < distances.size(); }),
@@ -23,14 +23,15 @@ Distances make_distances(const Runtime& runtime, const Array<uint8_t>& codes,
 
 Array<Cell> to_pivots(const Distances& distances, const Runtime& runtime,
                       const Array<int64_t>& members, const Array<int64_t>& pivots, size_t each) {
-  const Members from = checked_group(distances, members), to = checked_group(distances, pivots);
+  const Members from = checked_members(distances, members), to = checked_members(distances, pivots);
+  require(each <= to.size(), "there are too few pivots");
   return to_array(without_gil([&] { return nearest_pivots(runtime, distances, from, to, each); }));
 }
 
 Array<Cell> span_groups(const Distances& distances, const Runtime& runtime,
                         const std::vector<Array<int64_t>>& arrays) {
   std::vector<Members> groups;
-  for (const auto& members : arrays) groups.push_back(checked_group(distances, members));
+  for (const auto& members : arrays) groups.push_back(checked_members(distances, members));
   return to_array(without_gil([&] { return spanning_edges(runtime, distances, groups); }));
 }
 

@@ -6,7 +6,6 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -68,8 +67,8 @@ class Team {
       for (size_t index = 1; index < threads; ++index) {
         helpers.emplace_back([this, index] { help(index); });
       }
-    } catch (const std::system_error&) {
-      // The process may start no more threads; those that did start share the work.
+    } catch (const std::exception&) {
+      // The process has no room for more threads; those that did start share the work.
     }
     guarded([&] { work(0); });
     guarded([&] { wait_for(helpers.size()); });
@@ -87,6 +86,9 @@ class Team {
 
  private:
   void work(size_t index) {
+    // A thread's first use of exceptions allocates, and glibc aborts if that fails, so it must not
+    // be left until memory has run out.
+    std::current_exception();
     const DenormalMode kernel_mode(true);
     Worker worker(*this, index);
     for (size_t task; (task = next_++) < count_; ++done_) {
@@ -115,9 +117,9 @@ class Team {
   void guarded(Body body) {
     try {
       body();
-    } catch (const std::exception&) {
+    } catch (...) {
+      // This team's own Cancelled is never the first. That of a team around it must pass on.
       if (!stopped_.exchange(true)) failure_ = std::current_exception();
-    } catch (const Cancelled&) {
     }
   }
 

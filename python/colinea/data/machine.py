@@ -9,8 +9,9 @@ from pathlib import Path
 
 from colinea.data.errors import TooLargeError
 
-_CGROUPS = Path("/sys/fs/cgroup")
+_CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 _ALWAYS_FITS = 30e6  # bytes; less than Python and NumPy themselves
+_ADDRESSES_PER_THREAD = 72 << 20  # bytes that glibc reserves for its stack and its heap
 
 
 @cache
@@ -18,7 +19,7 @@ def _cgroup_settings(name: str) -> list[list[int]]:
     """The numbers in this file of the process's control group, and of each group above it."""
     found = []
     with suppress(OSError):
-        for line in Path("/proc/self/cgroup").read_text().splitlines():
+        for line in _OWN_CGROUPS.read_text().splitlines():
             _, controllers, path = line.split(":", 2)
             group = Path(path.lstrip("/"))
             for folder in (group, *group.parents):
@@ -32,7 +33,19 @@ def _cgroup_settings(name: str) -> list[list[int]]:
 def usable_cores() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     quotas = [math.ceil(quota / period) for quota, period in _cgroup_settings("cpu.max")]
+    # The first version of control groups has two files, and a quota of -1 for none.
+    old = zip(*map(_cgroup_settings, ("cpu.cfs_quota_us", "cpu.cfs_period_us")), strict=False)
+    quotas += [math.ceil(quota / period) for (quota,), (period,) in old if quota > 0]
     return min([allowed or 1, *quotas])
+
+
+def threads_with_room(wanted: int) -> int:
+    """Fewer under `ulimit -v`, so that they leave most of the free addresses to the work."""
+    if wanted < 2 or (limit := resource.getrlimit(resource.RLIMIT_AS)[0]) == resource.RLIM_INFINITY:
+        return wanted
+    with suppress(OSError):
+        limit -= int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    return min(wanted, 1 + max(limit, 0) // (4 * _ADDRESSES_PER_THREAD))
 
 
 def usable_memory() -> int:

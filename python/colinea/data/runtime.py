@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from colinea import _core
 from colinea.data.errors import OptionError
-from colinea.data.machine import usable_cores
+from colinea.data.machine import threads_with_room, usable_cores
 
 # Called with the name of a stage, the steps done, and the steps that it has.
 Progress: TypeAlias = Callable[[str, int, int], None]
@@ -39,7 +39,7 @@ class Runtime:
     @classmethod
     def using(cls, threads: int | None, progress: Progress | None = None) -> "Runtime":
         """With no thread count, all the cores that the process may use."""
-        return cls(usable_cores() if threads is None else threads, progress)
+        return cls(threads_with_room(usable_cores() if threads is None else threads), progress)
 
     @cached_property
     def native(self) -> _core.Runtime:

@@ -7,25 +7,22 @@ import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Floats
-from colinea.data.errors import InputError, TooLargeError
+from colinea.data.errors import InputError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
-from colinea.data.machine import fits_in_memory, require_memory
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
+from colinea.methods.memory import threads_that_fit
 from colinea.methods.options import Options
-from colinea.methods.registry import resolve_method
 from colinea.stages.distinct import Selection, select_all, select_distinct
 
 _DEFAULTS = Options()
 _ONE_LEAF = Tree([], [0.0])
 # Past this, comparing all rows takes seconds, and the tree comes from the unaligned sequences.
 _MOST_COMPARED_CELLS = 2e9
-# Offered, in this order, when the chosen method would not fit.
-_LEANER_METHODS = ("auto", "fast")
 
 
 def align_records(
@@ -111,7 +108,8 @@ def _align(
         alone = np.full(len(family.codes), np.nan, np.float32)
         result = Result(_ungapped(family), _ONE_LEAF, alone)
     else:
-        _require_memory(method, family, records.source, runtime.threads)
+        threads = threads_that_fit(method, family, runtime.threads, records.source)
+        runtime = runtime if threads == runtime.threads else replace(runtime, threads=threads)
         result = method.align(family, runtime, tree and selection.reduce_tree(tree))
     alternatives = tuple(
         Alignment(records, selection.restore(layout), sequence_type)
@@ -159,25 +157,6 @@ def _align_codons(
         find_tree=proteins.find_tree,
         find_confidence=partial(translation.spread_confidence, proteins),
     )
-
-
-def _require_memory(method: Method, family: Family, source: str, threads: int) -> None:
-    work = (
-        f"{source}: aligning {len(family):,} sequences of up to {family.lengths.max():,} residues"
-    )
-    try:
-        require_memory(method.memory_needed(family, threads), work)
-    except TooLargeError as error:
-        raise TooLargeError(f"{error}; {_what_would_fit(method, family)}") from None
-
-
-def _what_would_fit(method: Method, family: Family) -> str:
-    if fits_in_memory(method.memory_needed(family, 1)):
-        return "it would fit with fewer threads"
-    for name in _LEANER_METHODS:
-        if fits_in_memory(resolve_method(name, {}).memory_needed(family, 1)):
-            return f"--method {name} would fit"
-    return "no method would fit, so align a sample and use `colinea add --keep-length` for the rest"
 
 
 def _ungapped(family: Family) -> Layout:
