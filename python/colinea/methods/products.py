@@ -1,14 +1,13 @@
 """The files that can be made of an alignment."""
 
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO
 
 from colinea.data.alignment import Alignment
 from colinea.data.errors import OptionError
 from colinea.io.formats import write_format
-from colinea.io.streams import PathLike, check_writable, encode_text, is_stream, open_output
+from colinea.io.streams import Outputs, PathLike, check_writable, encode_text, is_stream
 from colinea.methods.pipeline import with_confidence, with_tree
 
 
@@ -73,7 +72,9 @@ def check_targets(*paths: PathLike) -> None:
 def save_products(alignment: Alignment, targets: Mapping[str, PathLike]) -> list[str]:
     """No file is replaced until all are written. Returns warnings."""
     warnings = []
-    with ExitStack() as files:
+    with Outputs() as outputs:
         for product, path in targets.items():
-            warnings += write_product(alignment, product, files.enter_context(open_output(path)))
+            check_writable(path)
+            with outputs.open(path) as stream:
+                warnings += write_product(alignment, product, stream)
     return warnings
