@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping
-from difflib import get_close_matches
 from importlib import import_module
 from numbers import Integral, Real
 from typing import Any
@@ -63,6 +62,8 @@ def resolve_method(method: str | Method, settings: Mapping[str, Any]) -> Method:
     """The named or given method, with these settings changed."""
     if not isinstance(method, Method):
         if method not in METHODS:
+            from difflib import get_close_matches
+
             by_lower_case = {name.lower(): name for name in METHODS}
             close = get_close_matches(str(method).lower(), by_lower_case, n=1) or ["auto"]
             raise OptionError(f"unknown method {method!r}; try {by_lower_case[close[0]]!r}")

@@ -1,7 +1,7 @@
 """Choosing which sequences a method sees, and putting the others back."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from colinea.data.tree import Tree
 from colinea.data.tree_builder import TreeBuilder
 
 
-@dataclass(frozen=True, eq=False)
-class Selection:
+class Selection(NamedTuple):
     """Record k is sequence origins[k] of the family. An empty record is one past the last."""
 
     family: Family
