@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from colinea.data.runtime import SIMD_TARGETS, Runtime
 
+pytest.register_assert_rewrite("oracles")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -17,6 +19,12 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
+    parser.addoption(
+        "--inputs",
+        type=int,
+        default=500,
+        help="how many generated inputs go through tests/methods/test_generated.py",
+    )
     parser.addoption(
         "--data", type=Path, help="a folder of benchmark sets, for the tests that use one"
     )

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import colinea
 from colinea.data.runtime import SIMD_TARGETS
 from colinea.methods.registry import METHODS
+from oracles.contract import assert_sound
 from simulate import AMINO_ACIDS, BASES, family, fasta, random_sequence, true_alignment
 
 pytestmark = pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
@@ -37,13 +38,6 @@ def families(draw):
     sequences = st.one_of(edited, st.sampled_from([root, root.swapcase(), ""]), st.text(letters))
     names = st.sampled_from(["same", "same", "", "a (b:1,c;) 'é'"])
     return kind, draw(st.lists(st.tuples(names, sequences), min_size=1, max_size=7))
-
-
-def assert_sound(alignment, records):
-    assert alignment.names == [name for name, _ in records]
-    assert [row.replace("-", "") for row in alignment.rows] == [text for _, text in records]
-    assert {len(row) for row in alignment.rows} == {alignment.width}
-    assert all(set(column) != {"-"} for column in zip(*alignment.rows, strict=True))
 
 
 def check_generated_families(method, examples):
