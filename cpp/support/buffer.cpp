@@ -4,6 +4,10 @@
 #include <cstring>
 #include <new>
 
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace colinea {
 
 // Aligned by hand, since aligned_alloc fragments glibc's heap and is several times slower than
@@ -14,6 +18,9 @@ void* reallocate(void* old, size_t kept, size_t bytes) {
   const size_t distance = kCacheLine - reinterpret_cast<uintptr_t>(raw) % kCacheLine;
   unsigned char* block = raw + distance;
   block[-1] = static_cast<unsigned char>(distance);
+#if defined(__SANITIZE_ADDRESS__)
+  ASAN_POISON_MEMORY_REGION(block + bytes, kCacheLine - distance);
+#endif
   if (kept) std::memcpy(block, old, kept);
   release(old);
   return block;

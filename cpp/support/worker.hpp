@@ -23,6 +23,9 @@ class Worker {
   // Uninitialised memory, kept from task to task so that its pages are not faulted in again.
   template <class T>
   COLINEA_INLINE T* scratch(size_t count) {
+#if defined(__SANITIZE_ADDRESS__)
+    scratch_ = Buffer<char>();  // spare room from an earlier task would hide an overrun
+#endif
     return reinterpret_cast<T*>(scratch_.reset(count * sizeof(T)));
   }
 
