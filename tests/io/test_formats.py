@@ -3,27 +3,16 @@ import io
 import re
 
 import pytest
-from Bio import AlignIO, SeqIO
-from Bio.Seq import Seq
-from Bio.SeqRecord import SeqRecord
+from Bio import AlignIO
 
 import colinea
 from colinea.io.formats import FORMATS
 from colinea.io.sources import load_records, stream_records
-from simulate import BASES, family, true_alignment
+from samples import ALIGNMENT, KEEP_CASE, NAMES, ROWS, SAMPLES, written
+from simulate import true_alignment
 
-ROWS = true_alignment(4, 130, indel=0.06)
-NAMES = ["alpha", "a_rather_long_name/12-145_of_more_than_thirty_letters", "sp|P1|B_C", "4"]
-ALIGNMENT = colinea.read_alignment(zip(NAMES, ROWS, strict=True))
 IN_BIOPYTHON = {name: name for name in ("fasta", "clustal", "stockholm", "nexus", "msf", "pir")}
 IN_BIOPYTHON["phylip"] = "phylip-relaxed"
-KEEP_CASE = [name for name in FORMATS if name not in ("a2m", "a3m")]
-
-
-def written(alignment, format):
-    stream = io.StringIO()
-    colinea.write_alignment(alignment, stream, format)
-    return stream.getvalue()
 
 
 def read(text):
@@ -112,41 +101,6 @@ def test_a3m_rows_of_equal_length_are_known_by_the_suffix(tmp_path):
     assert colinea.read_alignment(tmp_path / "in.a3m").rows == ["MaK-V", "M-KcV"]
 
 
-def sequence_file(format):
-    records = [
-        SeqRecord(
-            Seq(sequence),
-            f"AB00000{k}.1",
-            f"AB00000{k}",
-            "some gene",
-            annotations={"molecule_type": "DNA"},
-            letter_annotations={"phred_quality": [29] * len(sequence)},  # written as ">"
-        )
-        for k, sequence in enumerate(family(3, 80, letters=BASES))
-    ]
-    stream = io.StringIO()
-    SeqIO.write(records, stream, format)
-    return stream.getvalue(), [(f"{r.id} some gene", bytes(r.seq)) for r in records]
-
-
-UNIPROT = """\
-ID   TEST_YEAST              Reviewed;          12 AA.
-AC   P00001;
-DT   21-JUL-1986, integrated into UniProtKB/Swiss-Prot.
-DE   RecName: Full=Test;
-OS   Saccharomyces cerevisiae.
-SQ   SEQUENCE   12 AA;  1400 MW;  0000000000000000 CRC64;
-     MKVLATWQRE DF
-//
-"""
-SAMPLES = {format: sequence_file(format) for format in ("genbank", "embl", "fastq")}
-SAMPLES["uniprot"] = UNIPROT, [("P00001 RecName: Full=Test;", b"MKVLATWQREDF")]
-for name in KEEP_CASE:
-    SAMPLES[name] = (
-        written(ALIGNMENT, name),
-        list(zip(NAMES, ALIGNMENT.records.residues, strict=True)),
-    )
-
 SAVED_AS = {
     "clean": lambda text: text,
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
@@ -210,6 +164,41 @@ def test_nexus_layouts_and_symbols(option, matrix):
         f"MATRIX\n{matrix};END;"
     )
     assert list(read(text)) == [("a b", "ACGT"), ("c", "AR-T")]
+
+
+@pytest.mark.parametrize("description", ["CYTOCHROME C", "mutant*", "C;x", ">P1;x", "MKVLAT" * 6])
+def test_a_pir_description_never_becomes_residues(description):
+    alignment = colinea.read_alignment({f"a {description}": "MKV"})
+    assert read(written(alignment, "pir")) == alignment
+    assert read(">P1;a\nCYTOCHROME C\nMKV*\nC;Species: yeast\n").rows == ["MKV"]
+
+
+def test_msf_whose_lengths_leave_out_the_gaps_as_kalign_writes_it():
+    text = re.sub(r"(MSF:|Len:) \d+", r"\1 100", written(ALIGNMENT, "msf"))
+    assert read(text) == ALIGNMENT
+
+
+def test_nexus_is_read_whatever_its_other_blocks_hold():
+    others = "begin trees; tree t = ((a,b; end; begin sets; charset x = 1-9999999999; end;"
+    text = written(ALIGNMENT, "nexus").replace("matrix", "[it's [a; nested] note]\nmatrix")
+    assert read(text + others) == ALIGNMENT
+
+
+@pytest.mark.filterwarnings("ignore::Bio.BiopythonWarning")
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("CLUSTAL\n\nmy one  MKV\nmy two  M-V\n", "one-word name"),
+        ("99999999999 3\na MKV\n", "fewer lines"),
+        (re.sub(r" +61 .*\n", "", SAMPLES["genbank"][0]), "has 60 residues, not the 87 stated"),
+        (SAMPLES["embl"][0].replace("\nID ", "\nIX "), "cannot be read as EMBL"),
+        (written(ALIGNMENT, "nexus").replace("missing", "transpose missing"), "TRANSPOSE"),
+    ],
+    ids=lambda text: text[:7],
+)
+def test_what_would_be_misread_is_refused(text, message):
+    with pytest.raises(colinea.InputError, match=message):
+        load_records(io.StringIO(text))
 
 
 def test_several_stockholm_alignments_are_not_mixed():

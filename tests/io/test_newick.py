@@ -73,6 +73,11 @@ def test_a_fault_is_named(text, message):
         over(text, ["a", "b", "c"])
 
 
+def test_a_record_number_on_an_inner_node_is_only_a_comment():
+    with pytest.raises(colinea.InputError, match=r"record 3 \('c'\): is not in the tree"):
+        over("(a,b)c[&record=3];", ["a", "b", "c"])
+
+
 def test_a_repeated_name_is_not_guessed():
     with pytest.raises(colinea.InputError, match="leaf 'a' names several records"):
         over("((a,b),a);", ["a", "b", "a"])

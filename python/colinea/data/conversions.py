@@ -1,11 +1,12 @@
 """An alignment as the objects of other libraries, each imported only when it is asked for."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, excerpt
 from colinea.data.records import split_header
 
 
@@ -34,11 +35,16 @@ def to_biopython(alignment: Alignment) -> Any:
     return Align.Alignment(sequences, coordinates)
 
 
+def seq_records(alignment: Alignment) -> Iterator[Any]:
+    """The gapped rows."""
+    molecule = _molecule(alignment)
+    return (_seq_record(name, row, molecule) for name, row in alignment)
+
+
 def to_multiple_seq_alignment(alignment: Alignment) -> Any:
     from Bio.Align import MultipleSeqAlignment
 
-    molecule = _molecule(alignment)
-    return MultipleSeqAlignment(_seq_record(name, row, molecule) for name, row in alignment)
+    return MultipleSeqAlignment(seq_records(alignment))
 
 
 def _each_sequence(alignment: Alignment, library: str, make: Any, items: Any) -> list[Any]:
@@ -48,9 +54,8 @@ def _each_sequence(alignment: Alignment, library: str, make: Any, items: Any) ->
         try:
             sequences.append(make(item))
         except Exception as error:  # Biotite's AlphabetError is no ValueError
-            cause = str(error).strip().splitlines()[0]
             record = alignment.records.describe(len(sequences))
-            raise InputError(f"{record}: {library} cannot hold it: {cause}") from error
+            raise InputError(f"{record}: {library} cannot hold it: {excerpt(error)}") from error
     return sequences
 
 

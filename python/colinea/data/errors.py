@@ -1,5 +1,7 @@
 """What Colinea raises for a cause that the user can fix. Anything else is a bug."""
 
+_LONGEST_EXCERPT = 200
+
 
 class ColineaError(ValueError):
     """The base of Colinea's errors. Its message is one line."""
@@ -19,6 +21,12 @@ class TooLargeError(ColineaError):
 
 class ColineaWarning(UserWarning):
     """The input was aligned, but may not be what the user meant."""
+
+
+def excerpt(cause: object) -> str:
+    """Another library's message, or a user's text, made to fit in one line."""
+    text = " ".join(str(cause).split())
+    return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "..."
 
 
 def describe_failure(error: BaseException) -> str:

@@ -1,15 +1,14 @@
 """Which characters of a typed or pasted sequence are residues."""
 
 import re
-import string
 
 GAPS = b"-.~"
-RESIDUES = string.ascii_letters.encode() + b"*?"
-_LAYOUT = (string.whitespace + string.digits).encode()
+RESIDUES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz*?"
+_LAYOUT = b" \t\n\r\v\f0123456789"
 _KNOWN = RESIDUES + GAPS + _LAYOUT
 # What web pages and word processors put in place of plain spaces and hyphens.
-_WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]|[\u200b\ufeff\xad]")
-_DASH = re.compile(r"[\u2010-\u2015\u2212]")
+_WIDE_SPACE = r"[^\S\x00-\x7f]|[\u200b\ufeff\xad]"
+_DASH = r"[\u2010-\u2015\u2212]"
 
 _BASES = b"ACGTURYKMBVDH"
 _DNA_COMPLEMENTS, _RNA_COMPLEMENTS = (
@@ -28,7 +27,7 @@ class StrayCharacterError(ValueError):
 
 def clean(text: str, keep_gaps: bool) -> bytes:
     """The text without its spaces and position numbers and, unless they are kept, its gaps."""
-    plain = text if text.isascii() else _DASH.sub("-", _WIDE_SPACE.sub(" ", text))
+    plain = text if text.isascii() else re.sub(_DASH, "-", re.sub(_WIDE_SPACE, " ", text))
     # "replace" would turn a foreign character into "?", which is a residue.
     data = plain.encode("ascii", "backslashreplace")
     if data.translate(None, _KNOWN):

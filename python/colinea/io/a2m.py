@@ -1,15 +1,16 @@
 """A2M and A3M: FASTA in which case tells match columns from insertions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
-from colinea.data.arrays import Mask, starts_of
+from colinea.data.arrays import Codes, Indices, Mask, starts_of
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.residues import GAPS
+from colinea.data.stretches import stretch_blocks
 from colinea.io.fasta import check_single_lines
 from colinea.io.streams import encode_text
 
@@ -26,24 +27,30 @@ def is_a3m(rows: Sequence[bytes], is_named_so: bool) -> bool:
     return len(counts) == 1 and 0 not in counts
 
 
+def _stretches(rows: Sequence[bytes]) -> Iterator[tuple[Codes, Indices]]:
+    """A few rows at a time: their letters end to end, and the lengths of each one's stretches.
+
+    Stretch k is the insertion before match column k, and then that column. A gap ends each row.
+    """
+    for first, last in stretch_blocks(starts_of(list(map(len, rows)))):
+        text = b"-".join([*rows[first:last], b""]).replace(b".", b"")
+        letters = np.frombuffer(text, np.uint8)
+        ends = np.flatnonzero((letters < ord("a")) | (letters > ord("z")))
+        yield letters, np.diff(ends, prepend=-1).reshape(last - first, -1)
+
+
 def expand_a3m(names: Sequence[str], rows: Sequence[bytes], source: str) -> Alignment:
     """Makes room for the longest insertion before each match column. Insertions start there."""
     records = Records(names, [row.translate(None, GAPS) for row in rows], source)
-    letters = [np.frombuffer(row.replace(b".", b""), np.uint8) for row in rows]
-    matches = [np.flatnonzero((row < ord("a")) | (row > ord("z"))) for row in letters]
-    room = np.zeros(len(matches[0]) + 1, np.int64)
-    for row, places in zip(letters, matches, strict=True):
-        np.maximum(room, np.diff(places, prepend=-1, append=len(row)) - 1, out=room)
-    # Stretch k is the insertion before match column k, and then that column.
-    starts = starts_of(room + 1)
+    starts = starts_of(np.max([lengths.max(axis=0) for _, lengths in _stretches(rows)], axis=0))
     columns = []
-    for row, places in zip(letters, matches, strict=True):
-        firsts = np.append(0, places + 1)
-        shifts = (starts[:-1] - firsts).repeat(np.diff(firsts, append=len(row)))
-        numbers = (np.arange(len(row)) + shifts).astype(np.int32)
-        numbers[places] = starts[1:-1] - 1
-        columns.append(numbers[(row != ord("-")) & (row != ord("~"))])
-    return Alignment(records, Layout.of_rows(columns, int(starts[-1]) - 1))
+    for letters, lengths in _stretches(rows):
+        ends = lengths.cumsum().reshape(lengths.shape)
+        shifts = (starts[:-1] - (ends - lengths)).repeat(lengths.ravel())
+        numbers = (np.arange(len(letters)) + shifts).astype(np.int32)
+        numbers[ends - 1] = starts[1:] - 1
+        columns.append(numbers[(letters != ord("-")) & (letters != ord("~"))])
+    return Alignment(records, Layout(np.concatenate(columns), records.starts, int(starts[-1]) - 1))
 
 
 def _match_columns(alignment: Alignment) -> Mask:

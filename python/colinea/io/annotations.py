@@ -6,7 +6,7 @@ import warnings
 from typing import Any
 
 from colinea.data.annotations import Annotation
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, excerpt
 from colinea.io.macsim import parse_macsim_annotations
 from colinea.io.sniffing import sniff
 from colinea.io.streams import PathLike, read_text, source_name
@@ -48,9 +48,8 @@ def parse_uniprot(text: str, source: str) -> list[Annotation]:
                 lines = io.StringIO("".join(_WANTED_LINE.findall(entry)))
                 annotations.append(_annotation(SwissProt.read(lines)))
         except (ValueError, IndexError, AssertionError) as error:
-            cause = str(error).partition("\n")[0]
             raise InputError(
-                f"{source}: entry {len(annotations) + 1} is damaged or cut short ({cause})"
+                f"{source}: entry {len(annotations) + 1} is damaged or cut short ({excerpt(error)})"
             ) from None
     if not annotations:
         raise InputError(f"{source}: is neither a UniProt flat file nor BAliBASE XML")

@@ -15,11 +15,12 @@ from colinea.io.streams import encode_text
 _NOT_RESIDUES = bytes(range(256)).translate(None, RESIDUES)
 # Files joined with `cat` keep their byte-order marks.
 _HEADER = re.compile(r"\n[ \t\xa0\ufeff]*>")
-_COMMENT = re.compile(r"^[ \t]*;.*", re.MULTILINE)
+# These are compiled only for a file that needs them.
+_COMMENT = r"(?m)^[ \t]*+;.*"
 # A line of one long word, or of upper-case blocks of ten, is no title.
-_SEQUENCE_LINE = re.compile(r"^[ \t\d]*([A-Za-z*-]{20,}|[A-Z]{10} [A-Z]{10}[A-Z ]*)[ \t\d]*$", re.M)
+_SEQUENCE_LINE = r"(?m)^[ \t\d]*+([A-Za-z*-]{20,}+|[A-Z]{10} [A-Z]{10}[A-Z ]*+)[ \t\d]*+$"
 # Such as "seq2" or "P12345", with sequence after it.
-_UNMARKED_HEADER = re.compile(r"^[ \t]*[A-Za-z]{1,9}\d.*\n\s*[A-Za-z]", re.MULTILINE)
+_UNMARKED_HEADER = r"(?m)^[ \t]*+[A-Za-z]{1,9}\d.*\n\s*+[A-Za-z]"
 
 
 def parse_fasta(
@@ -30,15 +31,16 @@ def parse_fasta(
     unfinished, letters = ["\n"], 0
     for piece in pieces:
         # A piece is parsed when the next one comes, so a small file is one batch.
-        if len(unfinished) > 1 and ">" in unfinished[-1]:
-            *finished, rest = _HEADER.split("".join(unfinished))
-            unfinished, letters = [rest], 0
-            if finished and (batch := reader.read(finished, is_last=False))[0]:
-                yield batch
+        if len(unfinished) > 1:
+            if ">" in unfinished[-1] and _HEADER.search("".join(unfinished[-2:])):
+                *finished, rest = _HEADER.split("".join(unfinished))
+                unfinished, letters = [rest], 0
+                if (batch := reader.read(finished, is_last=False))[0]:
+                    yield batch
+            else:
+                letters += len(encode_text(unfinished[-1]).translate(None, _NOT_RESIDUES))
+                check_length(letters, f"{source}: record {reader.count + 1}")
         unfinished.append(piece)
-        if ">" not in piece:
-            letters += len(encode_text(piece).translate(None, _NOT_RESIDUES))
-            check_length(letters, f"{source}: record {reader.count + 1}")
     if (batch := reader.read(_HEADER.split("".join(unfinished)), is_last=True))[0]:
         yield batch
 
@@ -80,26 +82,26 @@ class _Reader:
             return InputError(f"{self.source}: {record}, line {line}: {cause}")
 
         if ";" in body:
-            body = _COMMENT.sub("", body)
+            body = re.sub(_COMMENT, "", body)
         try:
             sequence = clean(body, self.keep_gaps)
         except StrayCharacterError as stray:
             raise fault(stray.index, str(stray)) from None
         has_layout = len(sequence) + body.count("\n") < len(body)
-        if has_layout and (unmarked := _UNMARKED_HEADER.search(body)):
+        if has_layout and (unmarked := re.search(_UNMARKED_HEADER, body)):
             raise fault(unmarked.start(), "looks like a header without its '>'")
         return sequence
 
 
 def _check_title(title: str, has_records: bool, source: str) -> None:
-    if "\0" in title:
-        raise InputError(f"{source}: is not UTF-8 text; save it as plain text in UTF-8")
-    if not has_records and title.strip():
+    if not title.strip():
+        return
+    if not has_records:
         raise InputError(
             f"{source}: no sequences in a known format; in FASTA each follows a line that starts "
             "with '>'"
         )
-    if orphan := _SEQUENCE_LINE.search(title):
+    if orphan := re.search(_SEQUENCE_LINE, title):
         line = title.count("\n", 0, orphan.start())
         raise InputError(f"{source}: line {line}: looks like a sequence, but has no '>' header")
     if (marker := title.find(">")) >= 0 and not title[:marker].rpartition("\n")[2].strip("\"' \t"):

@@ -1,13 +1,15 @@
 """Substitution matrices and distance matrices, in."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
 
 from colinea.data.arrays import Doubles
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, excerpt
 from colinea.data.records import Records, split_header
+from colinea.io.names import one_word_names
 from colinea.io.streams import PathLike, read_text
 
 
@@ -15,7 +17,8 @@ def read_matrix(path: PathLike) -> Any:
     """A square table in NCBI's layout, as a Biopython matrix. MAFFT's frequencies are left out."""
     from Bio.Align import substitution_matrices
 
-    lines = [line for line in read_text(path).partition("frequency")[0].split("\n") if line.strip()]
+    table = re.split(r"^frequency", read_text(path), flags=re.MULTILINE)[0]
+    lines = [line for line in table.split("\n") if line.strip()]
     try:
         matrix = substitution_matrices.read(io.StringIO("\n".join(lines)))
     except (ValueError, AssertionError, LookupError, NameError):
@@ -31,13 +34,17 @@ def read_distances(path: PathLike, records: Records) -> Doubles:
     if words[:1] != [str(count)] or len(words) != 1 + count * (count + 1):
         raise InputError(f"{path}: expected a square matrix for {count} sequences")
     table = np.array(words[1:], object).reshape(count, count + 1)
-    for index, name in enumerate(table[:, 0]):
-        if name != split_header(records.names[index])[0]:
-            raise InputError(f"{records.describe(index)}: its row in {path} is named {name!r}")
+    for index, (name, own) in enumerate(
+        zip(table[:, 0], one_word_names(records.names), strict=True)
+    ):
+        if name not in (own, split_header(records.names[index])[0]):
+            raise InputError(
+                f"{records.describe(index)}: its row in {path} is named {excerpt(name)!r}"
+            )
     try:
         distances = table[:, 1:].astype(np.float64)
     except ValueError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path}: {excerpt(error)}") from None
     if not np.isfinite(distances).all():
         raise InputError(f"{path}: every distance must be a finite number")
     return (distances + distances.T) / 2

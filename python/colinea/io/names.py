@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from colinea.data.records import Records, split_header
 
 _NEWICK_WORD = re.compile(r"[A-Za-z0-9_.|/+-]+")
-# A word that a reader would take for markup, or for a line of conservation marks.
-_MARKUP = re.compile(r"#|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython)$")
+# A word that a reader would take for markup, for an indent, or for a line of conservation marks.
+_MARKUP = re.compile(
+    r"[#>\ufeff\u200b]|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython)$"
+)
 
 
 def quoted(name: str, plain: re.Pattern[str] = _NEWICK_WORD) -> str:

@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, excerpt
 from colinea.data.records import Records, split_header
 from colinea.data.tree import Tree
 from colinea.data.tree_builder import TreeBuilder
 from colinea.io.names import quoted
 
-_TOKEN = re.compile(r"'(?:[^']|'')*'|\"[^\"]*\"|\[[^\]]*\]|[^\s()\[\]',:;][^()\[\],:;\n]*|\S")
+_TOKEN = re.compile(r"'(?:[^']++|'')*+'|\"[^\"]*\"|\[[^\]]*\]|[^\s()\[\]',:;][^()\[\],:;\n]*|\S")
 # Tells apart the leaves of a repeated name.
 _RECORD_COMMENT = re.compile(r"\[&record=(\d{1,9})\]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -106,7 +106,8 @@ _SPELLINGS: tuple[tuple[Callable[[int, str], str], Callable[[str], str]], ...] =
 def _records_of_leaves(tree: Newick, records: Records) -> dict[int, int]:
     found: dict[int, int] = {}
     leaves, unused = tree.leaves, dict.fromkeys(range(len(records)))
-    for leaf, index in tree.record_numbers.items():
+    for leaf in leaves:
+        index = tree.record_numbers.get(leaf)
         if index in unused and records.names[index] == tree.labels[leaf]:
             found[leaf] = index
             del unused[index]
@@ -129,7 +130,8 @@ def _records_of_leaves(tree: Newick, records: Records) -> dict[int, int]:
             k for k in unused if strays[0] in (records.names[k], split_header(records.names[k])[0])
         ]
         cause = "several records" if len(fits) > 1 else "no record, or none that is not taken,"
-        raise InputError(f"{tree.source}: leaf {strays[0]!r} names {cause} in {records.source}")
+        stray = f"{tree.source}: leaf {excerpt(strays[0])!r}"
+        raise InputError(f"{stray} names {cause} in {records.source}")
     if unused:
         raise InputError(f"{records.describe(*unused)}: is not in the tree {tree.source}")
     return {leaf: found[leaf] for leaf in leaves}

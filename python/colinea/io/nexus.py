@@ -1,75 +1,96 @@
-"""NEXUS, in. Biopython reads the blocks and their options.
+"""NEXUS, in.
 
-Its own reading of the matrix takes time in the square of the taxa, renames repeated ones, and
-refuses some real residues, such as selenocysteine.
+Biopython's parser takes time in the square of the taxa, renames repeated ones, refuses some real
+residues, such as selenocysteine, and stops at a fault in a tree or a set.
 """
 
 import re
 from collections.abc import Iterator
-from typing import IO, Any
 
 import numpy as np
-from Bio.Nexus.Nexus import Nexus
 
-_LABEL = re.compile(r"""\s*(?:'((?:[^']|'')*)'|"([^"]*)"|(\S+))(.*)""")
-_POLYMORPHISM = re.compile(r"[({](\w+)[)}]")
+from colinea.data.alphabets import NUCLEOTIDE
+
+_QUOTED = r"""'[^'\n]*+'|"[^"\n]*+\""""
+# A comment may hold others, one deep.
+_QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]")
+_COMMAND = re.compile(rf"""\s*+(\w*+)((?:[^;'"]++|{_QUOTED}|['"])*+)(;|\Z)""")
+_OPTION = re.compile(r"""(\w++)(?:\s*+=\s*+['"]?([^\s'"]++))?""")
+_LABEL = re.compile(r"""\s*+(?:'((?:[^']|'')*+)'|"([^"]*+)"|(\S++))(.*)""")
+_POLYMORPHISM = re.compile(r"[({]([A-Za-z,]++)[)}]")
+_AMBIGUITY_CODES = {frozenset(bases): code for code, bases in NUCLEOTIDE.ambiguous.items()}
+_NUCLEOTIDE_TYPES = ("dna", "rna", "nucleotide")
 
 
-class _Blocks(Nexus):
-    matrix_text = ""
-
-    def _matrix(self, options: str) -> None:
-        if self.matrix_text:
-            raise ValueError("it holds several matrices; give one at a time")
-        self.matrix_text = options
-
-
-def read_nexus(stream: IO[str]) -> Iterator[tuple[str, str]]:
-    blocks: Any = _Blocks(stream)  # type: ignore[no-untyped-call]
-    if not blocks.matrix_text or blocks.datatype == "standard":
+def _matrix_and_options(text: str) -> tuple[str, dict[str, str]]:
+    """The options are those of the DIMENSIONS and FORMAT commands above the matrix."""
+    matrices: list[str] = []
+    options: dict[str, str] = {}
+    for command, rest, end in _COMMAND.findall(_QUOTED_OR_COMMENT.sub(r"\1", text)):
+        if command.lower() == "matrix":
+            if not end:
+                raise ValueError("no ';' ends its matrix, so it may be cut short")
+            matrices.append(rest)
+        elif command.lower() in ("dimensions", "format") and not matrices:
+            options |= {name.lower(): value for name, value in _OPTION.findall(rest)}
+    if len(matrices) > 1:
+        raise ValueError("it holds several matrices; give one at a time")
+    if not matrices or options.get("datatype", "").lower() not in (*_NUCLEOTIDE_TYPES, "protein"):
         raise ValueError("it has no matrix of DNA, RNA or protein")
-    names, rows = _rows(blocks)
-    first = np.frombuffer(rows[0].encode(), np.uint8)
+    if refused := options.keys() & {"transpose", "nolabels", "tokens"}:
+        raise ValueError(f"its format has {min(refused).upper()}, which is not supported")
+    if not (options.get("ntax", "").isdecimal() and options.get("nchar", "").isdecimal()):
+        raise ValueError("it does not state NTAX and NCHAR")
+    return matrices[0], options
+
+
+def read_nexus(lines: list[str]) -> Iterator[tuple[str, str]]:
+    matrix, options = _matrix_and_options("\n".join(lines)[len("#NEXUS") :])
+    width, same = int(options["nchar"]), options.get("matchchar", "")[:1]
+    names, rows = _rows(matrix, options)
+    first = np.array(rows[:1]).view("U1")
     for name, row in zip(names, rows, strict=True):
-        if len(row) != blocks.nchar:
-            raise ValueError(f"{name!r} has {len(row)} columns, not the {blocks.nchar} stated")
-        if blocks.matchchar:
-            letters = np.frombuffer(row.encode(), np.uint8)
-            row = np.where(letters == ord(blocks.matchchar), first, letters).tobytes().decode()
-        yield name, row.replace(blocks.gap, "-")
+        if len(row) != width:
+            raise ValueError(f"{name!r} has {len(row)} columns, not the {width} stated")
+        if same and same in row:
+            letters = np.array([row]).view("U1")
+            row = str(np.where(letters == same, first, letters).view(f"U{width}")[0])
+        yield name, row.replace(options.get("gap") or "-", "-")
 
 
-def _rows(blocks: Any) -> tuple[list[str], list[str]]:
-    codes = getattr(blocks, "rev_ambiguous_values", {})
+def _rows(matrix: str, options: dict[str, str]) -> tuple[list[str], list[str]]:
+    count, width = int(options["ntax"]), int(options["nchar"])
+    is_interleaved = options.get("interleave", "no").lower() != "no"
+    codes = _AMBIGUITY_CODES if options["datatype"].lower() in _NUCLEOTIDE_TYPES else {}
+
+    def code_of(found: re.Match[str]) -> str:
+        """A set of bases, such as (AG), becomes its ambiguity code."""
+        return codes.get(frozenset(found[1].upper().replace("U", "T")) - {","}, "?")
 
     def residues(text: str) -> str:
-        """A set of bases, such as (AG), becomes its ambiguity code."""
         joined = "".join(text.split())
-        return _POLYMORPHISM.sub(lambda m: codes.get("".join(sorted(m[1].upper())), "?"), joined)
+        return _POLYMORPHISM.sub(code_of, joined) if "(" in joined or "{" in joined else joined
 
     names: list[str] = []
     parts: list[list[str]] = []
-    lines = filter(str.strip, blocks.matrix_text.split("\n"))
+    lines = filter(str.strip, matrix.split("\n"))
     for number, line in enumerate(lines):
         label = _LABEL.match(line)
         assert label
-        name, more = (
-            (label[1] or label[2] or label[3] or "").replace("''", "'"),
-            [residues(label[4])],
-        )
-        missing = blocks.nchar - len(more[0]) if not blocks.interleave else not more[0]
+        name = (label[1] or label[2] or label[3] or "").replace("''", "'")
+        more = [residues(label[4])]
+        # A row that is not interleaved may be wrapped, and any may start below its name.
+        missing = not more[0] if is_interleaved else width - len(more[0])
         while missing > 0 and (line := next(lines, "")):
             more.append(residues(line))
             missing -= len(more[-1])
-        if number < blocks.ntax:
+        if number < count:
             names.append(name)
             parts.append(more)
-        elif blocks.interleave and name == names[number % blocks.ntax]:
-            parts[number % blocks.ntax] += more
+        elif is_interleaved and names and name == names[number % count]:
+            parts[number % count] += more
         else:
-            raise ValueError(
-                f"{name[:60]!r} is out of order, or past the {blocks.ntax} taxa stated"
-            )
-    if len(names) != blocks.ntax:
-        raise ValueError(f"it has {len(names)} taxa, not the {blocks.ntax} stated")
+            raise ValueError(f"{name[:60]!r} is out of order, or past the {count} taxa stated")
+    if len(names) != count:
+        raise ValueError(f"it has {len(names)} taxa, not the {count} stated")
     return names, ["".join(each) for each in parts]

@@ -4,16 +4,25 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import filterfalse
 from typing import Any, TypeAlias
 
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, excerpt
+from colinea.data.residues import StrayCharacterError
+from colinea.io.nexus import read_nexus
 from colinea.io.objects import header_of
 
 # A header, and its sequence or gapped row as written.
 Entry: TypeAlias = tuple[str, str]
 
-_PIR_SEQUENCE = re.compile(r"[A-Z-]{20,}|([A-Z-]{10} )+[A-Z-]*|[A-Za-z -]*\*")
+# A line that is too like a sequence to be the description of a PIR entry.
+PIR_SEQUENCE = re.compile(r" *([A-Za-z-]{30,}|([A-Za-z-]{10} ){3,}[A-Za-z-]{0,10})")
+# Of GenBank, and of EMBL and UniProt. Biopython is slow and strict over these, and none is kept.
+_ANNOTATIONS = re.compile(
+    r"^(?:DBLINK|KEYWORDS|SOURCE|REFERENCE|COMMENT|FEATURES)\b.*\n(?: .*\n)*+"
+    r"|^(?:R[A-Z]|CC|DR|FT|FH|KW) .*\n",
+    re.MULTILINE,
+)
+_STATED_LENGTH = re.compile(r"^(?:LOCUS|ID) .*?\b(\d{1,12}) (?i:bp|aa)\b", re.MULTILINE)
 _CONSENSUS = re.compile(r"[\s*:.]*")
 
 
@@ -24,9 +33,11 @@ def read_entries(format: str, text: str, source: str) -> list[Entry]:
         return list(reader(_tidy_lines(text, keep_breaks=format in ("clustal", "pir"))))
     except MemoryError:
         raise
+    except UnicodeEncodeError as error:  # from Biopython's sequences, which are ASCII
+        raise InputError(f"{source}: {StrayCharacterError(error.object, error.start)}") from None
     except Exception as error:  # the parsers fail in many ways, assertions among them
         is_telling = not isinstance(error, AssertionError | LookupError | StopIteration)
-        cause = " ".join(str(error).split())[:200] if is_telling else "it is damaged or cut short"
+        cause = excerpt(error) if is_telling else "it is damaged or cut short"
         raise InputError(f"{source}: cannot be read as {title}: {cause}") from error
 
 
@@ -63,14 +74,15 @@ def _clustal(lines: list[str]) -> Iterator[Entry]:
     rows = [[] if _CONSENSUS.fullmatch(line) else line.split() for line in lines[1:]]
     if not any(rows):
         raise ValueError("it has no sequences")
-    margin = max(len(words[0]) for words in rows if words) + 1
-    tidy = (
-        words[0].ljust(margin) + "".join(filterfalse(str.isdigit, words[1:])) if words else ""
-        for words in rows
-    )
-    return (
-        (record.id, str(record.seq)) for record in _alignment(["CLUSTAL", *tidy, ""], "clustal")
-    )
+    for words in rows:
+        if words and len(words) - words[-1].isdigit() != 2:
+            raise ValueError(f"expected a one-word name and its residues, not {' '.join(words)!r}")
+    # Biopython gets each name's number, so that all have one width.
+    names = list(dict.fromkeys(words[0] for words in rows if words))
+    numbers = {name: f"{number:<10}" for number, name in enumerate(names)}
+    tidy = (numbers[words[0]] + words[1] if words else "" for words in rows)
+    alignment = _alignment(["CLUSTAL", *tidy, ""], "clustal")
+    return ((names[int(record.id)], str(record.seq)) for record in alignment)
 
 
 def _stockholm(lines: list[str]) -> Iterator[Entry]:
@@ -85,11 +97,11 @@ def _stockholm(lines: list[str]) -> Iterator[Entry]:
 
 
 def _msf(lines: list[str]) -> Iterator[Entry]:
-    """Biopython's parser takes only some programs' headers, and only lines of 50 columns."""
+    """Biopython's parsers refuse Kalign's files, whose stated lengths leave out the gaps."""
     words = [line.split() for line in lines]
     if ["//"] not in words:
         raise ValueError("no '//' ends its list of names")
-    end, width = words.index(["//"]), int(words[0][words[0].index("MSF:") + 1])
+    end = words.index(["//"])
     listed = [line for line in words[:end] if line[0] == "Name:"]
     parts: dict[str, list[str]] = {line[1]: [] for line in listed}
     if len(parts) < len(listed):
@@ -100,9 +112,12 @@ def _msf(lines: list[str]) -> Iterator[Entry]:
             raise ValueError(f"{name!r} is not in its list of names")
         if not is_ruler:
             parts[name] += residues
-    for line in listed:
-        row, length = "".join(parts[line[1]]), int(line[line.index("Len:") + 1])
-        if len(row) not in (length, width):
+    rows = ["".join(each) for each in parts.values()]
+    width = max(map(len, rows), default=0)
+    for line, row in zip(listed, rows, strict=True):
+        # A row may leave out its last gaps, if its own length says so.
+        length = int(line[line.index("Len:") + 1])
+        if len(row) != length and not length < len(row) == width:
             raise ValueError(f"{line[1]!r} has {len(row)} columns, not the {length} stated")
         yield line[1], row.ljust(width, "-")
 
@@ -111,6 +126,8 @@ def _phylip(lines: list[str]) -> Iterator[Entry]:
     """The file does not say which dialect it is. The right one gives the size that it states."""
     count, width = map(int, lines[0].split()[:2])
     body = [line.expandtabs().lstrip() for line in lines[1:]]
+    if count > len(body):
+        raise ValueError(f"it has fewer lines than the {count} rows that it states")
     for dialect, rows in (
         ("phylip-relaxed", body),
         ("phylip", body),
@@ -139,21 +156,18 @@ def _unwrapped(lines: list[str], width: int) -> Iterator[str]:
         yield "".join(parts)
 
 
-def _nexus(lines: list[str]) -> Iterator[Entry]:
-    from colinea.io.nexus import read_nexus
-
-    return read_nexus(_handle(["#NEXUS" + lines[0][6:], *lines[1:]]))
-
-
 def _pir(lines: list[str]) -> Iterator[Entry]:
     from Bio import SeqIO
 
     restored: list[str] = []
-    for entry in re.split(r"\n\s*(?=>..;)", "\n".join(lines)):
-        header, *body = (line for line in entry.split("\n") if not line.startswith("C;"))
+    for entry in re.split(r"\n[ \t]*(?=>..;)", "\n".join(lines)):
+        header, *body = entry.rstrip().split("\n")
+        description = body.pop(0)
+        body = [line for line in body if not line.startswith("C;")]
         # The description line may be empty, and an editor may then have dropped it.
-        has_none = _PIR_SEQUENCE.fullmatch(body[0]) and body[0] != header[4:]
-        restored += [header, *[""] * bool(has_none), *body]
+        if not body or (PIR_SEQUENCE.fullmatch(description) and description != header[4:]):
+            description, body = "", [description, *body]
+        restored += [header, description, *body]
     for record in SeqIO.parse(_handle(restored), "pir"):
         yield header_of(record), str(record.seq)
 
@@ -162,9 +176,17 @@ def _flat_file(format: str, lines: list[str]) -> Iterator[Entry]:
     from Bio import SeqIO
 
     _require_end(lines)
-    for record in SeqIO.parse(_handle(lines), format):
+    text = _ANNOTATIONS.sub("", "\n".join(lines) + "\n")
+    # Biopython would pass over a record that is damaged, or only warn of one that is cut short.
+    lengths = list(map(int, _STATED_LENGTH.findall(text)))
+    records = list(SeqIO.parse(io.StringIO(text), format))
+    if not len(records) == len(lengths) == lines.count("//"):
+        raise ValueError("each record must have a first line with its length, and end with '//'")
+    for record, length in zip(records, lengths, strict=True):
         if not record.seq.defined:
             raise ValueError(f"{record.id} lists no sequence; fetch the full record")
+        if len(record) != length:
+            raise ValueError(f"{record.id} has {len(record)} residues, not the {length} stated")
         yield header_of(record), str(record.seq)
 
 
@@ -179,7 +201,7 @@ _READERS: dict[str, tuple[str, Callable[[list[str]], Iterator[Entry]]]] = {
     "stockholm": ("Stockholm", _stockholm),
     "msf": ("MSF", _msf),
     "phylip": ("PHYLIP", _phylip),
-    "nexus": ("NEXUS", _nexus),
+    "nexus": ("NEXUS", read_nexus),
     "pir": ("PIR", _pir),
     "genbank": ("GenBank", partial(_flat_file, "genbank")),
     "embl": ("EMBL", partial(_flat_file, "embl")),

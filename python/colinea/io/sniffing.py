@@ -4,20 +4,21 @@ import re
 
 from colinea.data.errors import InputError
 
-_INDENT = r"^[ \t\xa0\ufeff]*"
+# Repeats are possessive or bounded, so that no text takes time in the square of its length.
+_INDENT = r"^[ \t\xa0\ufeff]*+"
 _HEADER = re.compile(_INDENT + ">", re.MULTILINE)
-_PIR_HEADER = re.compile(r"(P1|F1|D1|DL|DC|RL|RC|N3|N1|XX);.*\n(.*\n)?[^>]*\*\s*(>|\Z)")
+_PIR_HEADER = r"(P1|F1|D1|DL|DC|RL|RC|N3|N1|XX);.*\n(.*\n)?[^>]*\*\s*+(>|C;|\Z)"
 _SIGNATURES = {
-    "stockholm": r"#\s?STOCKHOLM\s+1\.",
+    "stockholm": r"#\s?STOCKHOLM\s++1\.",
     "macsim": r"<(\?xml|!DOCTYPE macsim|macsim)\b",
     "nexus": r"(?i:#nexus)\b",
-    "genbank": r"LOCUS\s+\S+\s+\d",
-    "swiss": r"ID\s+\S+.*\d\s+AA\.",
-    "embl": r"ID\s+\S+.*\d\s+BP\.",
-    "fastq": r"@.*\n\s*([A-Za-z]{1000}|[A-Za-z.*\s-]*" + _INDENT + r"\+)",
-    "msf": r".*\bMSF:\s+\d+\s+Type:",
+    "genbank": r"LOCUS\s++\S++\s++\d",
+    "swiss": r"ID\s.{1,300}\d\s++AA\.",
+    "embl": r"ID\s.{1,300}\d\s++BP\.",
+    "fastq": r"@.*\n\s*+([A-Za-z]{1000}|[A-Za-z.*\s-]*" + _INDENT + r"\+)",
+    "msf": r".*\bMSF:\s++\d++\s++Type:",
     "clustal": r"CLUSTAL|(MUSCLE|Kalign|Biopython|PROBCONS|MSAPROBS).* multiple sequence align",
-    "phylip": r"\d+[ \t\xa0]+\d+[ \t\xa0ISis]*$",
+    "phylip": r"\d++[ \t\xa0]++\d++[ \t\xa0ISis]*+$",
 }
 # A title above FASTA may read like one of these.
 _WEAK = ("msf", "clustal", "phylip")
@@ -25,6 +26,7 @@ _DOCUMENTS = {
     "{\\rtf": "rich text",
     "PK\3\4": "a ZIP archive or an office document",
     "%PDF-": "a PDF",
+    "(\udcb5/\udcfd": "compressed with zstd",
     "<!DOCTYPE html": "a web page",
     "<!doctype html": "a web page",
     "<html": "a web page",
@@ -48,6 +50,9 @@ def sniff(head: str, source: str) -> tuple[str, int]:
         if found:
             start, name = min(found)
             return name, start
-    if header and _PIR_HEADER.match(head, header.end()):
+        if "\0" in title:
+            raise InputError(f"{source}: is not UTF-8 text; save it as plain text in UTF-8")
+    is_coded = header and head.startswith(";", header.end() + 2)
+    if header and is_coded and re.compile(_PIR_HEADER).match(head, header.end()):
         return "pir", header.start()
     return "fasta", 0

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
+from os.path import lexists
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from colinea.data.alignment import Alignment
@@ -149,7 +150,7 @@ def load_tree(source: Any) -> "Newick":
     """From a path, an open file, Newick text, or a tree of Biopython or scikit-bio."""
     from colinea.io.newick import parse_newick
 
-    if isinstance(source, str) and source.rstrip().endswith((";", ")")):
+    if isinstance(source, str) and source.rstrip().endswith((";", ")")) and not lexists(source):
         return parse_newick(source, "the tree")
     if (pieces := _pieces_of(source)) is not None:
         return parse_newick("".join(pieces), name_of(source))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea.data.arrays import Doubles
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, excerpt
 from colinea.io.streams import PathLike, read_text, source_name
 
 STRUCTURE_SUFFIXES = frozenset({".pdb", ".ent", ".cif", ".mmcif"})
@@ -36,7 +36,7 @@ def load_chains(path: PathLike) -> list[Chain]:
         else:
             structure = gemmi.read_pdb_string(text, max_line_length=_PDB_COLUMNS)
     except (RuntimeError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
+        cause = excerpt(error)
         raise InputError(f"{source_name(path)}: cannot be read as a structure: {cause}") from None
     structure.merge_chain_parts()
     chains = []

@@ -1,9 +1,12 @@
 """Formats other than FASTA and A2M, out. Each writer returns its warnings.
 
-Biopython's writers need the whole gapped matrix, and cut or alter names without a word, so these
-write a few rows or a band of columns at a time. The tests read each back with Biopython.
+Biopython writes PIR. Its other writers would not do: Clustal's cuts names at 30 characters,
+PHYLIP's rewrites their punctuation, Stockholm's invents accessions, NEXUS's takes time in the
+square of the rows, and MSF has none. These write a few rows or a band of columns at a time, and the
+tests read each back with Biopython.
 """
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -136,12 +139,19 @@ def _described(records: Records) -> tuple[list[str], list[str], list[str]]:
 
 
 def write_pir(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    from Bio.SeqIO.PirIO import PirWriter
+
+    from colinea.data.conversions import seq_records
+    from colinea.io.readers import PIR_SEQUENCE
+
     names, descriptions, headers = _described(alignment.records)
-    code = {"protein": "P1", "dna": "DL", "rna": "RL"}[alignment.known_type()]
-    rows = (row for block in alignment.blocks(60) for row in block)
-    for name, description, row in zip(names, descriptions, rows, strict=True):
-        stream.write(encode_text(f">{code};{name}\n{description or name}\n"))
-        stream.write(row[:-1].tobytes() + b"*\n")
+    writer = PirWriter(codecs.getwriter("utf-8")(stream, "surrogateescape"))
+    for record, name, more in zip(seq_records(alignment), names, descriptions, strict=True):
+        # A description that starts with the name is read as the whole header.
+        is_plain = more and more[0] != ">" and not PIR_SEQUENCE.fullmatch(more)
+        record.id, record.name = name, ""
+        record.description = more if is_plain else f"{name} {more}".rstrip()
+        writer.write_record(record)
     return warn_of_changed_names(alignment.records, headers, "PIR")
 
 
