@@ -84,6 +84,14 @@ def test_the_tree_of_a_clustered_family_has_every_sequence():
     assert min(tree.branch_lengths) >= 0
 
 
+def test_a_flank_that_few_of_a_cluster_have_is_still_aligned():
+    flank, core = random_sequence(50, 1), random_sequence(60, 2)
+    cousin = mutate(flank[:20] + flank[26:] + core, change=0.4, indel=0)
+    relatives = [mutate(core, k, change=0.03, indel=0) for k in range(20)]
+    found = colinea.align([flank + core, cousin, *relatives], described=2, easy=0.3)
+    assert (found.layout[0][2:15] == found.layout[1][2:15]).all()
+
+
 def test_unalign_leaves_unrelated_flanks_apart():
     core = random_sequence(80)
     sequences = [random_sequence(50, k + 1) + mutate(core, k, indel=0) for k in range(3)]

@@ -6,12 +6,12 @@ from typing import ClassVar
 import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.arrays import Floats
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
+from colinea.models.automaton import Automaton
 from colinea.models.context import ContextModel, load_model
 from colinea.stages.consistency import ConsistencyAligner, relax
 from colinea.stages.guide_tree import cluster
@@ -53,19 +53,13 @@ class Accurate(Method):
         )
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
-        model = self.pair_model(family, runtime)
-        return self.align_described(family, model.describe(family, runtime), model, runtime, tree)
+        automaton = self.pair_model(family, runtime).automaton(family, runtime)
+        return self.align_under(automaton, family, runtime, tree)
 
-    def align_described(
-        self,
-        family: Family,
-        descriptions: Floats,
-        model: ContextModel,
-        runtime: Runtime,
-        tree: Tree | None,
+    def align_under(
+        self, automaton: Automaton, family: Family, runtime: Runtime, tree: Tree | None
     ) -> Result:
         """Only the family's lengths count here, so each sequence may stand for a profile."""
-        automaton = model.automaton_of(descriptions, family.starts)
         posteriors, _ = run_automaton(family, automaton, all_pairs(len(family)), THRESHOLD, runtime)
         tree = tree or cluster(1 - expected_accuracy(family, posteriors, runtime))
         weights = np.sqrt(tree_weights(tree))

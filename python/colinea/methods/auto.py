@@ -92,9 +92,7 @@ class Auto(Accurate):
         profiles = describe_clusters(
             family, clusters.labels, columns, widths[clusters.roots], model, self.described, runtime
         )
-        top = self.align_described(
-            profiles.outline, profiles.descriptions, model, runtime, clusters.tree
-        )
+        top = self.align_under(profiles.automaton, profiles.outline, runtime, clusters.tree)
         assert top.tree is not None
         return Result(profiles.spread(top.layout), tree or clusters.under(top.tree))
 

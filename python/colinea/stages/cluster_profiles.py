@@ -5,22 +5,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Columns, Floats, Indices, Mask, starts_of
+from colinea.data.arrays import Columns, Indices, Mask, starts_of
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.data.stretches import stretch_blocks
-from colinea.models.context import ContextModel
+from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton
+from colinea.models.context import EXTRAS, ContextModel
 
 # Sparser columns are left out, and later packed into whatever room is near.
 _LEAST_OCCUPANCY = 0.35
 _MOST_RESIDUES = 500_000  # described in one cluster
+# A mean of many vectors is less noisy than one, so its scores may count for this share more.
+_SHARPENING = 0.15
+# A new gap is this many times likelier where all of a cluster's rows start or end an indel.
+_GAP_ATTRACTION = 40
 
 
 @dataclass(frozen=True, eq=False)
 class ClusterProfiles:
     outline: Family  # a placeholder residue for each kept column
-    descriptions: Floats
+    automaton: Automaton
     is_kept: Mask  # of all the clusters' columns, end to end
     column_starts: Indices
     labels: Indices
@@ -40,12 +45,30 @@ class ClusterProfiles:
         return Layout(columns, starts, width)
 
 
-def _sample(labels: Indices, most: int) -> Indices:
-    """Up to `most` members of each cluster, spread evenly over them."""
-    sizes = np.bincount(labels)
-    members = np.split(np.argsort(labels, kind="stable"), np.cumsum(sizes)[:-1])
-    steps = [(2 * np.arange(min(most, size)) + 1) * size // (2 * min(most, size)) for size in sizes]
-    return np.concatenate([own[step] for own, step in zip(members, steps, strict=True)])
+def _sample(labels: Indices, members: Layout, most: int) -> Indices:
+    """Up to `most` of each cluster: those that reach furthest each way, then an even spread."""
+    firsts, lasts = members.columns[members.starts[:-1]], members.columns[members.starts[1:] - 1]
+    chosen: list[int] = []
+    for own in np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1]):
+        if len(own) > most:
+            ends = np.unique(own[[firsts[own].argmin(), lasts[own].argmax()]])[:most]
+            count = most - len(ends)
+            rest = own[(own[:, None] != ends).all(axis=1)]
+            own = np.r_[ends, rest[(2 * np.arange(count) + 1) * len(rest) // (2 * count or 1)]]
+        chosen += own.tolist()
+    return np.array(chosen)
+
+
+def _breaks(placed: Layout, is_kept: Mask) -> Indices:
+    """For each kept column, how many rows have an indel that starts or ends just after it."""
+    rows = np.repeat(np.arange(len(placed)), np.diff(placed.starts))
+    residues = np.flatnonzero(is_kept[placed.columns])
+    columns = (np.cumsum(is_kept) - 1)[placed.columns[residues]]
+    is_one_row = np.diff(rows[residues]) == 0
+    skips_columns, skips_residues = np.diff(columns) > 1, np.diff(residues) > 1
+    before = columns[:-1][is_one_row & (skips_columns | skips_residues)]
+    after = columns[1:][is_one_row & skips_columns] - 1
+    return np.bincount(np.r_[before, after], minlength=np.count_nonzero(is_kept))
 
 
 def describe_clusters(
@@ -59,21 +82,28 @@ def describe_clusters(
 ) -> ClusterProfiles:
     """`columns` has each residue's column within its cluster, and `widths` each cluster's width."""
     members, column_starts = Layout(columns, family.starts, int(widths.max())), starts_of(widths)
-    chosen = _sample(
-        labels, max(min(most_described, _MOST_RESIDUES // int(family.lengths.max())), 1)
-    )
+    most = max(min(most_described, _MOST_RESIDUES // int(family.lengths.max())), 1)
+    chosen = _sample(labels, members, most)
     sample = family.take(chosen)
+    offsets = np.repeat(column_starts[labels[chosen]].astype(np.int32), sample.lengths)
+    placed = Layout(members.take(chosen).columns + offsets, sample.starts, int(column_starts[-1]))
+
     described = np.split(model.describe(sample, runtime), sample.starts[1:-1])
-    sums = np.zeros((column_starts[-1], described[0].shape[1]), np.float32)
+    sums = np.zeros((placed.width, described[0].shape[1]), np.float32)
     filled, covered = np.zeros((2, len(sums)), np.float32)
-    for sequence, rows in zip(chosen.tolist(), described, strict=True):
-        own = column_starts[labels[sequence]] + members[sequence]
-        sums[own] += rows
+    for row, descriptions in enumerate(described):
+        own = placed[row]
+        sums[own] += descriptions
         filled[own] += 1
         covered[own[0] : own[-1] + 1] += 1
 
     is_kept = filled > _LEAST_OCCUPANCY * covered
-    descriptions = np.divide(sums[is_kept], filled[is_kept, None], dtype=np.float32)
+    counts = filled[is_kept, None]
+    means = sums[is_kept] / counts
+    means[:, :-EXTRAS] *= 1 + _SHARPENING * (1 - 1 / counts)
     starts = starts_of(np.add.reduceat(is_kept, column_starts[:-1], dtype=np.int64))
+    automaton = model.automaton_of(means, starts)
+    broken = _breaks(placed, is_kept) / (covered[is_kept] + 1)
+    automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= 1 + _GAP_ATTRACTION * broken[:, None]
     outline = Family(family.alphabet, np.zeros(starts[-1], np.uint8), starts)
-    return ClusterProfiles(outline, descriptions, is_kept, column_starts, labels, members)
+    return ClusterProfiles(outline, automaton, is_kept, column_starts, labels, members)
