@@ -7,6 +7,7 @@ from colinea.data.arrays import Columns, Indices
 from colinea.data.family import Family
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
+from colinea.stages.insertions import lay_out_insertions
 from colinea.stages.letter_profiles import letter_scoring
 from colinea.stages.weights import position_weights
 
@@ -64,9 +65,9 @@ def _stacked(
 def add_sequences(
     family: Family, layout: Layout, new: Family, fragments: bool, runtime: Runtime
 ) -> Layout:
-    """The old rows, then the new. Insertions at one place share columns, unaligned."""
+    """The old rows, then the new."""
     placed = Backbone(family, layout, runtime).place(new, fragments)
-    columns, moved, width = _core.pack_insertions(placed, new.starts, layout.width)
+    columns, moved, width = lay_out_insertions(new, placed, layout.width, runtime)
     return _stacked(moved[layout.columns], layout.starts, columns, new.starts, width)
 
 
