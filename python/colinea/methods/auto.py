@@ -90,7 +90,7 @@ class Auto(Accurate):
             return Result(layout, tree or clusters.under(Tree([], [0.0])))
         model = self.pair_model(family, runtime)
         profiles = describe_clusters(
-            family, clusters.labels, columns, widths[clusters.roots], model, self.described, runtime
+            family, clusters, columns, widths, model, self.described, runtime
         )
         top = self.align_under(profiles.automaton, profiles.outline, runtime, clusters.tree)
         assert top.tree is not None

@@ -12,6 +12,7 @@ from colinea.data.runtime import Runtime
 from colinea.data.stretches import stretch_blocks
 from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton
 from colinea.models.context import EXTRAS, ContextModel
+from colinea.stages.clusters import Clusters
 
 # Sparser columns are left out, and later packed into whatever room is near.
 _LEAST_OCCUPANCY = 0.35
@@ -45,11 +46,11 @@ class ClusterProfiles:
         return Layout(columns, starts, width)
 
 
-def _sample(labels: Indices, members: Layout, most: int) -> Indices:
+def _sample(clusters: Clusters, members: Layout, most: int) -> Indices:
     """Up to `most` of each cluster: those that reach furthest each way, then an even spread."""
     firsts, lasts = members.columns[members.starts[:-1]], members.columns[members.starts[1:] - 1]
     chosen: list[int] = []
-    for own in np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1]):
+    for own in clusters.members:
         if len(own) > most:
             ends = np.unique(own[[firsts[own].argmin(), lasts[own].argmax()]])[:most]
             count = most - len(ends)
@@ -73,17 +74,18 @@ def _breaks(placed: Layout, is_kept: Mask) -> Indices:
 
 def describe_clusters(
     family: Family,
-    labels: Indices,
+    clusters: Clusters,
     columns: Columns,
     widths: Indices,
     model: ContextModel,
     most_described: int,
     runtime: Runtime,
 ) -> ClusterProfiles:
-    """`columns` has each residue's column within its cluster, and `widths` each cluster's width."""
+    """`columns` has each residue's column within its cluster, and `widths` each node's width."""
+    labels, widths = clusters.labels, widths[clusters.roots]
     members, column_starts = Layout(columns, family.starts, int(widths.max())), starts_of(widths)
     most = max(min(most_described, _MOST_RESIDUES // int(family.lengths.max())), 1)
-    chosen = _sample(labels, members, most)
+    chosen = _sample(clusters, members, most)
     sample = family.take(chosen)
     offsets = np.repeat(column_starts[labels[chosen]].astype(np.int32), sample.lengths)
     placed = Layout(members.take(chosen).columns + offsets, sample.starts, int(column_starts[-1]))

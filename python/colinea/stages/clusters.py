@@ -47,6 +47,12 @@ class Clusters:
         """The cluster of each sequence."""
         return np.searchsorted(self.roots, self._tops[: self.sequence_count])
 
+    @property
+    def members(self) -> list[Indices]:
+        """The sequences of each cluster."""
+        labels = self.labels
+        return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
     def under(self, top: Tree) -> Tree:
         """The whole family's tree, given one whose leaves are the clusters."""
         numbers = np.concatenate([self.roots, len(self._tops) + np.arange(len(top.joins))])
