@@ -9,13 +9,12 @@ from pathlib import Path
 import numpy as np
 
 import colinea
-from colinea.evaluation.reference import matching_rows
 
 
 def core_residues(source, reference):
     """For each: its confidence, its right partners, and all its partners in the alignment."""
     found = colinea.align(source, threads=1)
-    rows = matching_rows(found, reference)
+    rows = colinea.score(found, reference).rows
     columns = found.layout.take(rows).columns
     confidence = np.concatenate([found.residue_confidence[row, found.layout[row]] for row in rows])
     is_core = np.frombuffer(b"".join(reference.records.residues), np.uint8) < ord("a")

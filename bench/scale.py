@@ -3,6 +3,7 @@
 python bench/scale.py growth 10000 100000
 python bench/scale.py threads FAMILY.fa
 python bench/scale.py genomes GENOMES.fa.gz ...
+python bench/scale.py keep_length SET_DIR [EVERY_NTH]
 python bench/scale.py add SET_DIR [EVERY_NTH]
 """
 
@@ -22,7 +23,6 @@ import numpy as np
 import colinea
 from colinea.data.alphabets import PROTEIN
 from colinea.data.layout import Layout
-from colinea.evaluation.reference import score_against
 from colinea.io.sources import load_records
 
 COLINEA = [sys.executable, "-m", "colinea"]
@@ -107,13 +107,36 @@ def genomes(paths, folder):
 
 
 def add(arguments, folder):
+    """Every second row of a reference is the alignment, and the others are added to it."""
+    results = defaultdict(list)
+    for path in sorted(Path(arguments[0], "ref").iterdir())[:: step_of(arguments)]:
+        reference = colinea.read_alignment(path)
+        names, rows = reference.names, [row.upper() for row in reference.rows]
+        old = write(folder / "old.fa", names[::2], rows[::2])
+        new = write(folder / "new.fa", names[1::2], [row.replace("-", "") for row in rows[1::2]])
+        for name, command in {
+            "colinea": [*COLINEA, "add", old, new, "-t", 1, "-q"],
+            "mafft --add": [*MAFFT, "--add", new, old],
+        }.items():
+            usage = run(command, folder / "out.fa")
+            score = colinea.score(folder / "out.fa", reference)
+            results[name].append((100 * score.sp, 100 * score.tc, usage.cpu))
+    for name, rows in results.items():
+        (sp, tc, _), seconds = np.mean(rows, axis=0), np.sum(rows, axis=0)[2]
+        print(f"{name}: {len(rows)} families, {sp:.1f} / {tc:.1f}, {seconds:.1f} s")
+
+
+def step_of(arguments):
+    return int(arguments[1]) if arguments[1:] else 1
+
+
+def keep_length(arguments, folder):
     """The backbone is 100 sequences without a reference, aligned by Colinea; the rest are added.
 
     A residue that is deleted to keep the length counts as wrongly aligned.
     """
     results = defaultdict(list)
-    step = int(arguments[1]) if arguments[1:] else 1
-    for path in sorted(Path(arguments[0], "in").iterdir())[::step]:
+    for path in sorted(Path(arguments[0], "in").iterdir())[:: step_of(arguments)]:
         reference = colinea.read_alignment(Path(arguments[0], "ref", path.name.removesuffix(".gz")))
         records = load_records(path)
         sequences = dict(zip(records.names, map(bytes.decode, records.residues), strict=True))
@@ -148,11 +171,11 @@ def score_kept(columns_of, reference):
     is_deleted = columns < 0
     columns[is_deleted] = columns.max() + 1 + np.arange(is_deleted.sum())
     layout = Layout(np.int32(columns), reference.layout.starts, int(columns.max()) + 1)
-    return score_against(colinea.Alignment(reference.records, layout), reference).sp
+    return colinea.score(colinea.Alignment(reference.records, layout), reference).sp
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (growth, threads, genomes, add)}
+    tasks = {task.__name__: task for task in (growth, threads, genomes, add, keep_length)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import colinea
 from simulate import family, mutate, random_sequence, true_alignment
@@ -20,5 +21,6 @@ def test_close_newcomers_stay_aligned_with_each_other_in_a_distant_alignment():
 
 def test_empty_rows_and_sequences_are_passed_over():
     text = random_sequence(30)
-    found = colinea.add(["-" * 30, text, text], ["", text[5:], ""])
+    with pytest.warns(colinea.ColineaWarning, match="no residues"):
+        found = colinea.add(["-" * 30, text, text], ["", text[5:], ""])
     assert found.rows[3:] == ["-" * 30, "-" * 5 + text[5:], "-" * 30]

@@ -116,6 +116,8 @@ def test_fast_takes_a_matrix_and_gap_costs():
     )
     with pytest.raises(colinea.OptionError, match="a row for each"):
         colinea.align(sequences, "fast", matrix="NUC.4.4")
+    with pytest.raises(colinea.OptionError, match="at most 10,000"):
+        colinea.align(sequences, "fast", gap_open=1e99)
 
 
 def test_insertions_fill_their_rows_gaps_before_new_columns():

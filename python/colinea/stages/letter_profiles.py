@@ -61,10 +61,11 @@ def _native(scoring: Scoring, alphabet: Alphabet, least_occupancy: float) -> _co
         raise OptionError(str(error)) from None
     if len(set(codes)) < len(codes):
         raise OptionError(f"the matrix needs a row for each of {alphabet.definite}")
-    scores = np.zeros((len(codes) + 1, len(codes) + 1), np.float32)
-    scores[:-1, :-1] = scoring.matrix.scores[codes][:, codes]
-    if max(np.abs(scores).max(), scoring.gap_open) > _LARGEST_SCORE:
+    given = scoring.matrix.scores[codes][:, codes]
+    if max(float(np.abs(given).max()), scoring.gap_open) > _LARGEST_SCORE:
         raise OptionError(f"scores and gap costs must be at most {_LARGEST_SCORE:,}")
+    scores = np.zeros((len(codes) + 1, len(codes) + 1), np.float32)
+    scores[:-1, :-1] = given
     opening, extend = scoring.gap_open - scoring.gap_extend, scoring.gap_extend
     scores += _MATCH_BONUS * extend
     discounts = _GAP_DISCOUNT * _GAP_PROPENSITY if alphabet is PROTEIN else np.zeros(len(codes))

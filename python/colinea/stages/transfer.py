@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from colinea import _core
-from colinea.data.arrays import Columns, Doubles, Indices
+from colinea.data.arrays import Columns, Indices
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -19,7 +20,7 @@ class Votes(NamedTuple):
 
     fresh: Columns
     old: Columns
-    weights: Doubles
+    weights: NDArray[np.number]
 
 
 def groups_of_new(family: Family, new_count: int, runtime: Runtime) -> list[Indices]:
