@@ -93,17 +93,19 @@ Cells summed_posteriors(const Runtime& runtime, const Posteriors& posteriors, co
   for (const Member& member : second.members) in_second[member.number] = &member;
   Cells cells;
   parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
-    // Rows are whole blocks. A flag per block spares the search of the many that stay empty.
+    // Rows are whole blocks. Most stay empty, so a block is cleared only when first used.
     constexpr size_t kBlock = 16;
     const size_t blocks = (second.width + kBlock - 1) / kBlock, stride = blocks * kBlock;
     float* sums = worker.scratch<float>(first.width * stride);
-    std::fill_n(sums, first.width * stride, 0.0f);
     Buffer<bool> flags(first.width * blocks, false);
     const auto add = [sums, stride, is_used = flags.data()](size_t row, size_t column,
                                                             float value) {
       const size_t at = row * stride + column;
+      if (!is_used[at / kBlock]) {
+        is_used[at / kBlock] = true;
+        std::fill_n(sums + at / kBlock * kBlock, kBlock, 0.0f);
+      }
       sums[at] += value;
-      is_used[at / kBlock] = true;
     };
     for (const Member& x : first.members) {
       for (const size_t k : posteriors.pairs_of[x.number]) {

@@ -16,6 +16,14 @@ constexpr double kImpossible = -std::numeric_limits<double>::infinity();
 constexpr Step kSteps[] = {kBoth, kOnlyX, kOnlyY};
 using ByStep = std::array<double, 3>;
 
+COLINEA_INLINE ByStep plus(const ByStep& scores, const double* more) {
+  return {scores[0] + more[0], scores[1] + more[1], scores[2] + more[2]};
+}
+
+COLINEA_INLINE double best_of(const ByStep& scores) {
+  return std::max(std::max(scores[kBoth], scores[kOnlyX]), scores[kOnlyY]);
+}
+
 class PathRanker {
  public:
   PathRanker(const StepProfile& profile, const Sequence& sequence, bool free_ends, Worker& worker)
@@ -26,14 +34,12 @@ class PathRanker {
         best_(worker.scratch<ByStep>((profile.length + 1) * stride_)),
         worker_(worker) {
     for (size_t i = 0; i <= profile.length; ++i) {
-      for (size_t j = 0; j < stride_; ++j) {
-        best_[i * stride_ + j] = {i && j   ? best_arrival(i, j, kBoth)
-                                  : i || j ? kImpossible
-                                           : 0,
-                                  i ? best_arrival(i, j, kOnlyX) : kImpossible,
-                                  j ? best_arrival(i, j, kOnlyY) : kImpossible};
-      }
-      worker.tick(4 * stride_);
+      // Only cells on an edge can lack a step, or have a free gap.
+      const bool is_edge = i == 0 || i == profile.length;
+      fill_cell(i, 0);
+      if (!is_edge) fill_inside(i);
+      for (size_t j = is_edge ? 1 : sequence.length; j < stride_; ++j) fill_cell(i, j);
+      worker.tick(2 * stride_);
     }
   }
 
@@ -63,26 +69,47 @@ class PathRanker {
     }
   };
 
-  // The best scores with which `step` reaches cell (i, j), by the step before it.
-  COLINEA_INLINE ByStep arrivals(size_t i, size_t j, Step step) const {
+  // Of the column before junction i, by the step before.
+  COLINEA_INLINE ByStep match_scores(size_t i, size_t letter) const {
     const StepScores& steps = profile_.steps[i];
-    ByStep scores = best_[(i - (step != kOnlyY)) * stride_ + j - (step != kOnlyX)];
-    if (step == kBoth) {
-      const double score = profile_.scores[(i - 1) * profile_.letters + sequence_.codes[j - 1]];
-      for (const Step from : kSteps) {
-        scores[from] += steps.match_scale[from] * score + steps.match[from];
-      }
-    } else if (!free_ends_ ||
-               (step == kOnlyX ? j && j < sequence_.length : i && i < profile_.length)) {
-      const double* gap = step == kOnlyX ? steps.deletion : steps.insertion;
-      for (const Step from : kSteps) scores[from] += gap[from];
-    }
-    return scores;
+    const double score = profile_.scores[(i - 1) * profile_.letters + letter];
+    const double* scale = steps.match_scale;
+    return plus({scale[0] * score, scale[1] * score, scale[2] * score}, steps.match);
   }
 
-  COLINEA_INLINE double best_arrival(size_t i, size_t j, Step step) const {
-    const ByStep scores = arrivals(i, j, step);
-    return std::max(std::max(scores[kBoth], scores[kOnlyX]), scores[kOnlyY]);
+  // The best scores with which `step` reaches cell (i, j), by the step before it.
+  COLINEA_INLINE ByStep arrivals(size_t i, size_t j, Step step) const {
+    const ByStep& before = best_[(i - (step != kOnlyY)) * stride_ + j - (step != kOnlyX)];
+    if (step == kBoth) return plus(before, match_scores(i, sequence_.codes[j - 1]).data());
+    const bool is_inside = step == kOnlyX ? j && j < sequence_.length : i && i < profile_.length;
+    if (free_ends_ && !is_inside) return before;
+    return plus(before, step == kOnlyX ? profile_.steps[i].deletion : profile_.steps[i].insertion);
+  }
+
+  void fill_cell(size_t i, size_t j) {
+    ByStep& cell = best_[i * stride_ + j];
+    cell = {i || j ? kImpossible : 0, kImpossible, kImpossible};
+    if (i && j) cell[kBoth] = best_of(arrivals(i, j, kBoth));
+    if (i) cell[kOnlyX] = best_of(arrivals(i, j, kOnlyX));
+    if (j) cell[kOnlyY] = best_of(arrivals(i, j, kOnlyY));
+  }
+
+  // As fill_cell for all but the ends of row i, with what the row shares worked out once.
+  void fill_inside(size_t i) {
+    const StepScores steps = profile_.steps[i];
+    ByStep matches[256];
+    for (size_t letter = 0; letter < std::min<size_t>(profile_.letters, 256); ++letter) {
+      matches[letter] = match_scores(i, letter);
+    }
+    ByStep* row = best_ + i * stride_;
+    const ByStep* above = row - stride_;
+    const uint8_t* codes = sequence_.codes;
+    ByStep cell = row[0];
+    for (size_t j = 1, end = sequence_.length; j < end; ++j) {
+      row[j] =
+          cell = {best_of(plus(above[j - 1], matches[codes[j - 1]].data())),
+                  best_of(plus(above[j], steps.deletion)), best_of(plus(cell, steps.insertion))};
+    }
   }
 
   void offer(Detour detour) {
