@@ -43,7 +43,7 @@ def test_an_input_is_never_replaced(colinea_main, source, tmp_path):
     best = source.rename(tmp_path / "best.fa")
     status, _, message = colinea_main("explore", best, "-o", tmp_path)
     assert (status, best.read_text()) == (2, fasta(TRUTH))
-    assert "is an input" in message
+    assert "would replace an input" in message
 
 
 def test_a_wrong_reference_leaves_nothing(colinea_main, source, tmp_path):

@@ -50,6 +50,14 @@ def test_a_mismatch_names_the_record(test, message):
         colinea.score(test, {"a": "ACD", "b": "ACD"})
 
 
+def test_repeated_names_match_by_whole_header_and_then_in_order():
+    test = [("a 2", "AC-"), ("a", "A-C"), ("a 1", "-AC"), ("a", "-WW")]
+    reference = [("a 3", "AC"), ("a", "WW"), ("a 1", "AC"), ("a 2", "AC")]
+    assert colinea.score(test, reference).rows.tolist() == [1, 3, 2, 0]
+    many = [("same", "AC")] * 20_000
+    assert colinea.score(many, many).rows.tolist() == list(range(20_000))
+
+
 def facing(rows, own, other):
     """For each residue of one row: its column, and the index that it faces in the other."""
     passed, faced = 0, []
@@ -107,6 +115,15 @@ def test_every_measure_agrees_with_its_definition(count, has_core):
     scores, expected = colinea.score(test, truth).as_dict(), plain_measures(test.rows, truth)
     assert scores["sp"] < 1
     assert {name: scores[name] for name in expected} == pytest.approx(expected)
+
+
+def test_a_sample_of_partners_estimates_the_pair_measures(monkeypatch):
+    truth = true_alignment(60, 40, change=0.55, indel=0.05)
+    test = colinea.align(truth, "fast")
+    exact = colinea.score(test, truth).as_dict()
+    monkeypatch.setattr("colinea.evaluation.shifts.MOST_PARTNERS", 30)
+    monkeypatch.setattr("colinea.evaluation.shifts._CELLS_AT_ONCE", 900)
+    assert colinea.score(test, truth).as_dict() == pytest.approx(exact, rel=0.15)
 
 
 def test_the_reference_itself_is_perfect():

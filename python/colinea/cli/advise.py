@@ -4,17 +4,15 @@ import argparse
 import json
 import sys
 
+from colinea.cli.options import add_run_options
 from colinea.cli.terminal import Terminal
 from colinea.data.errors import OptionError
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
-from colinea.data.sequence_type import SEQUENCE_TYPES
-from colinea.evaluation.advisor.advice import Advice, advise_on
-from colinea.evaluation.outputs import check_outputs
+from colinea.evaluation.advisor.advice import TOLERANCE, Advice, advise_on
 from colinea.evaluation.sheet import Sheet
-from colinea.io.formats import choose_format
 from colinea.io.sources import load_records
-from colinea.methods.products import save_products
+from colinea.io.targets import check_targets
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,12 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON, with the features too")
     add("--run", dest="align", action="store_true", help="align with the recommended method")
     add("-o", "--output", metavar="OUT", help="the alignment of --run, or the model of --train")
-    add("--tolerance", type=float, metavar="SHARE", help="of the best; default: the model's error")
+    about = "how far a suitable method may fall short of the best; default: %(default)s"
+    add("--tolerance", type=float, default=TOLERANCE, metavar="SHARE", help=about)
     add("--model", metavar="FILE", help="made by --train; default: the shipped one")
     add("--annotations", metavar="PATH", help="a UniProt flat file or BAliBASE XML")
-    add("--type", choices=SEQUENCE_TYPES, type=str.lower, help="default: detected")
-    add("-t", "--threads", type=int, metavar="N", help="default: the cores that may be used")
-    add("-q", "--quiet", action="store_true", help="no progress bar")
+    add_run_options(parser, seed=False)
     add = parser.add_argument_group("training").add_argument
     add("--train", action="store_true", help="fit a model to the results of `colinea benchmark`")
     add("-m", "--method", action="extend", nargs="+", default=[], metavar="M", help="default: all")
@@ -67,7 +64,9 @@ def _align(records: Records, method: str, arguments: argparse.Namespace, runtime
     """A model holds names, never commands, so only Colinea's methods and known programs can run."""
     from colinea.evaluation.benchmark.api import aligner_named
     from colinea.evaluation.benchmark.commands import KNOWN_COMMANDS
+    from colinea.io.formats import choose_format
     from colinea.methods.pipeline import align_records
+    from colinea.methods.products import save_products
     from colinea.methods.registry import METHODS
 
     if method in METHODS:
@@ -77,20 +76,18 @@ def _align(records: Records, method: str, arguments: argparse.Namespace, runtime
     else:
         raise OptionError(f"{method!r} is recommended, but the model does not say how to run it")
     path = arguments.output or "-"
-    for warning in (
-        *alignment.warnings,
-        *save_products(alignment, {choose_format(None, path): path}),
-    ):
-        Terminal(quiet=True).say("warning", warning)
+    notes = save_products(alignment, {choose_format(None, path): path})
+    Terminal(quiet=True).warn([*alignment.warnings, *notes])
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.train and not arguments.output:
-        raise OptionError("--train needs -o MODEL")
+    if arguments.train and (not arguments.output or arguments.align or arguments.model):
+        raise OptionError("--train needs -o MODEL, and takes neither --run nor --model")
     if not arguments.train and (arguments.method or (arguments.output and not arguments.align)):
         raise OptionError("-o goes with --run or --train, and --method with --train")
     if arguments.output:
-        check_outputs([arguments.output], [arguments.input, arguments.model, arguments.annotations])
+        inputs = arguments.input, arguments.model, arguments.annotations
+        check_targets(arguments.output, inputs=inputs)
     with Terminal(arguments.quiet) as terminal:
         if arguments.train:
             _train(arguments, terminal)
@@ -104,8 +101,7 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.type,
             runtime,
         )
-        for warning in advice.warnings:
-            terminal.say("warning", warning)
+        terminal.warn(advice.warnings)
         # The alignment must have standard output to itself.
         is_taken = arguments.align and (arguments.output or "-") == "-"
         text = json.dumps(advice.as_dict()) if arguments.json else _described(advice)

@@ -2,22 +2,22 @@
 
 import argparse
 from collections.abc import Iterable, Mapping
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 
 from colinea.cli.options import chosen_method
 from colinea.cli.terminal import Terminal
 from colinea.data.errors import InputError, OptionError
-from colinea.evaluation.benchmark.aligners import Aligner, sweep
-from colinea.evaluation.benchmark.api import aligner_named, benchmark, read_results
+from colinea.evaluation.benchmark.aligners import Aligner, OwnMethod
+from colinea.evaluation.benchmark.api import aligner_named, benchmark, merge_results, read_results
 from colinea.evaluation.benchmark.commands import KNOWN_COMMANDS, Command
 from colinea.evaluation.benchmark.export import export_table
-from colinea.evaluation.benchmark.report import report_page
 from colinea.evaluation.benchmark.summary import summarise
 from colinea.evaluation.benchmark.table import Table
-from colinea.evaluation.outputs import check_outputs
-from colinea.evaluation.pages import write_page
 from colinea.evaluation.reference import MEASURES
+from colinea.io.targets import check_distinct, check_targets
 
 _MOST_FAILURES_SHOWN = 10
 
@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("-o", "--results", default="results.sqlite", metavar="FILE", help="default: %(default)s")
     add("--redo", action="store_true", help="drop these methods' earlier runs from the file")
+    add("--merge", nargs="+", default=[], metavar="FILE", help="copy the runs of other results")
     add("--only", action="append", default=[], metavar="PATTERN", help="families or subsets")
     add("--sample", type=int, metavar="N", help="N families, spread over subsets and sizes")
     add("-t", "--threads", type=int, metavar="N", help="cores to fill; default: all")
@@ -56,20 +57,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-q", "--quiet", action="store_true", help="no progress bar")
 
 
-def _swept(specification: str) -> list[Aligner]:
+def _swept(specification: str) -> Iterable[Aligner]:
+    """Each is named as it was typed, since a value may be a file."""
     method, *axes = specification.split(":")
-    values = {}
-    for axis in axes:
-        name, equals, texts = axis.partition("=")
-        name = name.replace("-", "_")
-        if not equals:
-            raise OptionError(f"a sweep is METHOD:SETTING=VALUE,VALUE, not {specification!r}")
-        choices = (
-            argparse.Namespace(method=method, seed=0, set=[f"{name}={text}"])
-            for text in texts.split(",")
-        )
-        values[name] = [getattr(chosen_method(choice), name) for choice in choices]
-    return sweep(method, **values)
+    if not all("=" in axis for axis in axes):
+        raise OptionError(f"a sweep is METHOD:SETTING=VALUE,VALUE, not {specification!r}")
+    choices = (
+        [f"{name.replace('-', '_')}={text}" for text in texts.split(",")]
+        for name, _, texts in (axis.partition("=") for axis in axes)
+    )
+    for assignments in product(*choices):
+        chosen = chosen_method(argparse.Namespace(method=method, seed=0, set=assignments))
+        yield OwnMethod(":".join([method, *assignments]), chosen)
 
 
 def _aligners(arguments: argparse.Namespace, others: Mapping[str, Aligner]) -> Iterable[Aligner]:
@@ -80,15 +79,22 @@ def _aligners(arguments: argparse.Namespace, others: Mapping[str, Aligner]) -> I
             yield others.get(name) or aligner_named(name, arguments.timeout)
     for assignment in arguments.command:
         name, _, template = assignment.partition("=")
-        if not template or name.split() != [name]:
+        if not template or name.split() != [name] or not name.isprintable():
             raise OptionError(f"--command takes NAME=COMMAND, not {assignment!r}")
         yield Command(name, template, arguments.timeout)
 
 
 def _run_or_read(arguments: argparse.Namespace, others: Mapping[str, Aligner]) -> Table:
     if not arguments.sets:
+        if arguments.only or arguments.sample or arguments.command:
+            raise OptionError("--only, --sample and --command need a set to run on")
+        if arguments.merge:
+            check_targets(arguments.results, inputs=arguments.merge)
+            merge_results(arguments.results, arguments.merge, arguments.method, arguments.redo)
         table = read_results(arguments.results)
         return table.of_methods(arguments.method or table.methods)
+    if arguments.merge:
+        raise OptionError("--merge takes no set; merge first, and then run")
     with Terminal(arguments.quiet) as terminal:
         return benchmark(
             arguments.sets,
@@ -106,11 +112,18 @@ def _run_or_read(arguments: argparse.Namespace, others: Mapping[str, Aligner]) -
 def run(arguments: argparse.Namespace, others: Mapping[str, Aligner] = {}) -> int:
     """`others` are further aligners that --method may name."""
     outputs = [path for path in (arguments.export, arguments.report) if path]
-    check_outputs(outputs, [arguments.results])
+    families = (
+        f for s in arguments.sets for part in ("in", "ref") for f in Path(s, part).glob("*")
+    )
+    check_targets(*outputs, inputs=[*arguments.merge, *families])
+    check_distinct(filter(None, [arguments.results, *outputs]))
     table = _run_or_read(arguments, others)
     if arguments.export:
         export_table(table, arguments.export)
     if arguments.report:
+        from colinea.evaluation.benchmark.report import report_page
+        from colinea.evaluation.pages import write_page
+
         write_page(report_page(table, arguments.measure), arguments.report)
     if "-" not in outputs:
         for name in table.sets:

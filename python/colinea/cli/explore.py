@@ -1,24 +1,25 @@
 """colinea explore"""
 
 import argparse
-from contextlib import ExitStack
 from pathlib import Path
 
 from colinea.batch.explore import Exploration, choose_strategies, explore_records
 from colinea.cli.options import (
     add_run_options,
     add_scheduler_option,
-    chosen_method,
+    parse_settings,
     require_one_stdin,
 )
 from colinea.cli.terminal import Terminal
 from colinea.data.alignment import Alignment
-from colinea.data.errors import OptionError
-from colinea.data.records import Records
 from colinea.data.runtime import Runtime
+from colinea.evaluation.matching import match_records
+from colinea.evaluation.reference import Scores
 from colinea.io.fasta import write_fasta
 from colinea.io.sources import load_alignment, load_records
-from colinea.io.streams import check_writable, open_output
+from colinea.io.streams import Outputs, check_writable
+from colinea.io.targets import check_targets
+from colinea.methods.strategy import Strategy
 
 _BEST, _RANKING = "best.fa", "ranking.tsv"
 _MEASURES = ("sp", "tc", "developer")
@@ -34,24 +35,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ref", metavar="REF", help="score each against this; it does not change the ranking")
     about = "change a setting of every strategy; may be repeated"
     add("--set", action="append", default=[], metavar="NAME=VALUE", help=about)
-    add_run_options(parser)
+    add_run_options(parser, seed=False)
     add_scheduler_option(parser)
-    parser.set_defaults(method="F.NJ.P")  # whose settings --set is read against
 
 
 def run(arguments: argparse.Namespace) -> int:
-    method = chosen_method(arguments)
-    changed = (assignment.partition("=")[0].replace("-", "_") for assignment in arguments.set)
-    settings = {name: getattr(method, name) for name in changed}
+    settings = parse_settings(arguments.set, Strategy())
     strategies = choose_strategies(arguments.strategies or "*", settings)
     require_one_stdin(arguments.input, arguments.ref)
     records = load_records(arguments.input)
     reference = load_alignment(arguments.ref) if arguments.ref else None
     if reference:
-        from colinea.evaluation.matching import matching_rows
-
-        # A reference of other sequences is refused before the work is done.
-        matching_rows(_left_aligned(records), reference)
+        # One of other sequences, or with nothing to assess, is refused before the work is done.
+        match_records(records, reference.records)
+        Scores(reference, reference)
     names = [_BEST, _RANKING, *(f"{name}.fa" for name in strategies)]
     _check_targets(arguments.output, names, [arguments.input, arguments.ref])
     with Terminal(arguments.quiet) as terminal:
@@ -62,21 +59,11 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _left_aligned(records: Records) -> Alignment:
-    width = int(records.lengths.max())
-    rows = [residues.ljust(width, b"-") for residues in records.residues]
-    return Alignment.of_rows(records.names, rows, records.source)
-
-
 def _check_targets(folder: Path, names: list[str], inputs: list[str | None]) -> None:
-    if not folder.exists():
+    if folder.exists():
+        check_targets(*(folder / name for name in names), inputs=inputs)
+    else:
         check_writable(next(path for path in (folder, *folder.parents) if path.parent.exists()))
-        return
-    kept = {Path(path).resolve() for path in inputs if path}
-    for name in names:
-        check_writable(folder / name)
-        if (folder / name).resolve() in kept:
-            raise OptionError(f"{folder / name}: is an input, and would be replaced")
 
 
 def _ranking(result: Exploration, reference: Alignment | None) -> str:
@@ -84,9 +71,7 @@ def _ranking(result: Exploration, reference: Alignment | None) -> str:
     for rank, (name, alignment) in enumerate(result.alignments.items(), 1):
         lines.append([str(rank), name, f"{result.agreement[name]:.6f}", str(alignment.width)])
         if reference:
-            from colinea.evaluation.reference import score_against
-
-            scores = score_against(alignment, reference)
+            scores = Scores(alignment, reference)
             values = (getattr(scores, measure) for measure in _MEASURES)
             lines[-1] += ["" if value is None else f"{value:.6f}" for value in values]
     return "".join("\t".join(line) + "\n" for line in lines)
@@ -96,7 +81,9 @@ def _save(result: Exploration, ranking: str, folder: Path) -> None:
     """No file is replaced until all are written."""
     folder.mkdir(parents=True, exist_ok=True)
     files = {f"{name}.fa": alignment for name, alignment in result.alignments.items()}
-    with ExitStack() as opened:
-        opened.enter_context(open_output(folder / _RANKING)).write(ranking.encode())
+    with Outputs() as outputs:
+        with outputs.open(folder / _RANKING) as stream:
+            stream.write(ranking.encode())
         for name, alignment in (files | {_BEST: result.best}).items():
-            write_fasta(alignment, opened.enter_context(open_output(folder / name)))
+            with outputs.open(folder / name) as stream:
+                write_fasta(alignment, stream)

@@ -32,7 +32,8 @@ def _unpacked(path: Path) -> Path:
     return Path(split_compression(path.name)[0])
 
 
-def _files_by_name(structures: Structures) -> dict[str, Path]:
+def structure_files(structures: Structures) -> dict[str, Path]:
+    """By the name, in lower case, of the row that each serves."""
     if isinstance(structures, Mapping):
         return {name.lower(): Path(path) for name, path in structures.items()}
     given = [structures] if isinstance(structures, str | os.PathLike) else structures
@@ -78,7 +79,7 @@ def _matched(residues: bytes, chain: Chain) -> tuple[int, Indices, Indices]:
 
 def load_backbones(records: Records, structures: Structures) -> dict[int, Doubles]:
     """For each record with a structure, its C-alpha coordinates: NaN where the file has none."""
-    files, chains_in = _files_by_name(structures), cache(load_chains)
+    files, chains_in = structure_files(structures), cache(load_chains)
     backbones = {}
     for row, (header, residues) in enumerate(zip(records.names, records.residues, strict=True)):
         path, asked = _find(header, files)

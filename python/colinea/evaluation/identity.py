@@ -6,8 +6,7 @@ import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Codes
-from colinea.evaluation.sampling import evenly_spaced
-from colinea.evaluation.shifts import MOST_PARTNERS
+from colinea.evaluation.sampling import MOST_PARTNERS, evenly_spaced
 
 
 class Identity(NamedTuple):
@@ -15,9 +14,9 @@ class Identity(NamedTuple):
     over_shorter: float  # sequence; OXBench's
 
 
-def letter_grid(alignment: Alignment, most_rows: int) -> Codes:
+def _letter_grid(alignment: Alignment) -> Codes:
     """An even sample of the rows in upper case, with 0 for a gap."""
-    rows = evenly_spaced(len(alignment), most_rows)
+    rows = evenly_spaced(len(alignment), MOST_PARTNERS)
     layout = alignment.layout.take(rows).without_empty_columns()
     letters = b"".join(alignment.records.residues[row] for row in rows.tolist()).upper()
     grid = np.zeros((len(rows), layout.width), np.uint8)
@@ -27,7 +26,7 @@ def letter_grid(alignment: Alignment, most_rows: int) -> Codes:
 
 
 def mean_identity(alignment: Alignment) -> Identity:
-    grid = letter_grid(alignment, MOST_PARTNERS)
+    grid = _letter_grid(alignment)
     lengths = np.count_nonzero(grid, axis=1)
     totals = np.zeros(2)
     for row in range(1, len(grid)):

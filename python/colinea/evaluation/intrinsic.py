@@ -11,8 +11,7 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of
 from colinea.evaluation.identity import mean_identity
-from colinea.evaluation.sampling import evenly_spaced
-from colinea.evaluation.shifts import MOST_PARTNERS
+from colinea.evaluation.sampling import MOST_PARTNERS, evenly_spaced
 from colinea.io.sources import Source, load_alignment
 from colinea.methods.pipeline import with_confidence
 from colinea.models.series import pair_scoring
@@ -35,9 +34,7 @@ class IntrinsicScores:
 
 def confidence_of(alignment: Alignment, kind: SequenceType, threads: int | None) -> Floats:
     """For each residue, the probability that it is aligned rightly."""
-    confidence = with_confidence(replace(alignment, type=kind), threads).confidence
-    assert confidence is not None
-    return confidence
+    return with_confidence(replace(alignment, type=kind), threads).require_confidence()
 
 
 def _weighted_sum_of_pairs(alignment: Alignment, kind: SequenceType, runtime: Runtime) -> float:

@@ -1,41 +1,40 @@
 """Finding one alignment's rows in another."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 
 import numpy as np
 
-from colinea.data.alignment import Alignment
 from colinea.data.arrays import Indices
 from colinea.data.errors import InputError
-from colinea.data.records import split_header
+from colinea.data.records import Records, split_header
 
 
 def identifier(name: str) -> str:
     return split_header(name)[0]
 
 
-def matching_rows(test: Alignment, reference: Alignment) -> Indices:
-    """The row of the test for each row of the reference.
+def match_records(test: Records, reference: Records) -> Indices:
+    """The record of the test for each record of the reference.
 
-    Rows match by identifier and residues. Among several, the same whole header is preferred, and
-    then the earliest row.
+    They match by identifier and residues. Among several, the same whole header is preferred, and
+    then the earliest.
     """
-    unused: defaultdict[str, list[int]] = defaultdict(list)
-    for row, name in enumerate(test.names):
-        unused[identifier(name)].append(row)
-    rows = []
-    for index, name in enumerate(reference.names):
-        named, residues = unused[identifier(name)], reference.records.residues[index].upper()
-        if not named:
+    rows, unused = np.full(len(reference), -1), list(range(len(test)))
+    for label in (str, identifier):
+        offered: defaultdict[tuple[str, bytes], deque[int]] = defaultdict(deque)
+        for row in unused:
+            offered[label(test.names[row]), test.residues[row].upper()].append(row)
+        for index in np.flatnonzero(rows < 0).tolist():
+            key = label(reference.names[index]), reference.residues[index].upper()
+            if same := offered.get(key):
+                rows[index] = same.popleft()
+        if rows.min() >= 0:
+            return rows
+        unused = sorted(row for same in offered.values() for row in same)
+    index = int(rows.argmin())
+    for row in unused:
+        if identifier(test.names[row]) == identifier(reference.names[index]):
             raise InputError(
-                f"{reference.records.describe(index)}: is not in {test.records.source}"
+                f"{test.describe(row)}: its residues differ from those in {reference.source}"
             )
-        same = [row for row in named if test.records.residues[row].upper() == residues]
-        if not same:
-            raise InputError(
-                f"{test.records.describe(named[0])}: its residues differ from those in "
-                f"{reference.records.source}"
-            )
-        rows.append(min(same, key=lambda row: test.names[row] != name))
-        named.remove(rows[-1])
-    return np.array(rows)
+    raise InputError(f"{reference.describe(index)}: is not in {test.source}")

@@ -1,4 +1,4 @@
-"""Self-contained web pages and plots, from the files in templates/."""
+"""Self-contained web pages, from the files in templates/."""
 
 from functools import cache
 

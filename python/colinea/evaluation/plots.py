@@ -1,17 +1,36 @@
-"""Scatter and line plots, as SVG."""
+"""Labelled scatter and line plots, as SVG that reads on a light or a dark page."""
 
+import io
 import math
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from colinea.evaluation.pages import render
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
+from matplotlib.transforms import Bbox
 
-# The plotted area, in pixels of an image of 560 by 340.
-_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 545, 15, 295
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")  # Okabe and Ito's
-_LABEL_HEIGHT, _LETTER_WIDTH = 12, 6.5
+# Each has a contrast of at least 4 with both white and near-black.
+BLUE, ORANGE, GREEN, GREY = "#2a7de1", "#cf5a0c", "#1a8f5a", "#757d88"
+_STYLE: Any = {
+    "font.size": 10,
+    "font.sans-serif": ["DejaVu Sans"],
+    "svg.fonttype": "none",
+    "svg.hashsalt": "colinea",  # the same bytes on every run
+    "text.parse_math": False,  # a name may have dollar signs
+    "axes.grid": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.alpha": 0.25,
+} | dict.fromkeys(
+    ["text.color", "axes.labelcolor", "axes.edgecolor", "grid.color", "xtick.color", "ytick.color"],
+    GREY,
+)
+_PANEL_INCHES = 4.6, 3.3
+# Where a label may stand, in points from what it names; the best first.
+_OFFSETS = [(6, 0), (-6, 0), (0, 5), (0, -6), (5, 4), (-5, 4), (5, -4), (-5, -4), (0, 16), (0, -17)]
 
 
 class Series(NamedTuple):
@@ -19,53 +38,67 @@ class Series(NamedTuple):
 
     label: str
     points: Sequence[tuple[float, float]]
+    colour: str = BLUE
 
 
-@dataclass(frozen=True)
-class _Axis:
-    ticks: Sequence[float]
-    start: int
-    end: int
-    is_logarithmic: bool
-
-    def place(self, value: float) -> float:
-        scale = math.log if self.is_logarithmic else float
-        low, high = scale(self.ticks[0]), scale(self.ticks[-1])
-        return round(self.start + (scale(value) - low) / (high - low) * (self.end - self.start), 1)
+class Panel(NamedTuple):
+    title: str
+    x_label: str
+    y_label: str
+    series: Sequence[Series]
+    log_x: bool = False
 
 
-def _round_ticks(values: Sequence[float]) -> list[float]:
-    low, high = min(values), max(values)
-    rough = (high - low) / 6 or 1
-    power = 10 ** math.floor(math.log10(rough))
-    step = next(k * power for k in (1, 2, 5, 10) if k * power >= rough)
-    return [k * step for k in range(math.ceil(low / step) - 1, math.floor(high / step) + 2)]
+def _draw(axes: Axes, panel: Panel) -> None:
+    axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
+    axes.margins(0.05, 0.15)
+    for _, points, colour in panel.series:
+        axes.plot(*zip(*points, strict=True), "o-", color=colour, markersize=5)
+    if panel.log_x:
+        powers = [math.log10(x) for each in panel.series for x, _ in each.points]
+        low, high = math.floor(min(powers) - 0.1), math.ceil(max(powers) + 0.1)
+        axes.set(xscale="log", xlim=(10.0**low, 10.0**high))
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+        axes.minorticks_off()
 
 
-def _decades(values: Sequence[float]) -> list[float]:
-    low, high = math.log10(min(values)), math.log10(max(values))
-    return [10.0**k for k in range(math.floor(low), math.floor(high) + 2)]
+def _label(axes: Axes, series: Sequence[Series]) -> None:
+    """Each label goes where it covers the least of the points, other labels and the outside."""
+    places = axes.transData.transform([point for each in series for point in each.points])
+    taken = [Bbox([place, place]).padded(3) for place in places]
+
+    def shared(first: Bbox, second: Bbox) -> float:
+        common = Bbox.intersection(first, second)
+        return 0 if common is None else common.width * common.height
+
+    for label, points, colour in series:
+        text = axes.annotate(label, points[-1], (0, 0), textcoords="offset points", color=colour)
+
+        def covered(offset: tuple[int, int], text: Any = text) -> float:
+            x, y = offset
+            text.set(position=offset, ha="left" if x > 0 else "right" if x else "center")
+            text.set(va="bottom" if y > 0 else "top" if y else "center")
+            box = text.get_window_extent()
+            outside = shared(box, box) - shared(box, axes.bbox)
+            return outside + sum(shared(box, other) for other in taken)
+
+        covered(min(_OFFSETS, key=covered))  # which leaves it there
+        taken.append(text.get_window_extent())
 
 
-def plot(series: Sequence[Series], x_label: str, y_label: str, log_x: bool = False) -> str:
-    """A label that would cover another is left to its point's tooltip."""
-    xs, ys = zip(*(point for each in series for point in each.points), strict=True)
-    x = _Axis(_decades(xs) if log_x else _round_ticks(xs), _LEFT, _RIGHT, log_x)
-    y = _Axis(_round_ticks(ys), _BOTTOM, _TOP, False)
-    drawn = []
-    taken: list[tuple[float, float, float]] = []  # each label's left, right and baseline
-    for (label, points), colour in zip(series, cycle(_COLOURS)):
-        places = [(x.place(a), y.place(b)) for a, b in points]
-        (last_x, last_y), width = places[-1], _LETTER_WIDTH * len(label)
-        left = last_x + 6 if last_x + 6 + width < _RIGHT else last_x - 6 - width
-        free = [
-            baseline
-            for baseline in (last_y - 5, last_y + 13)
-            if all(
-                left > end or left + width < start or abs(baseline - other) >= _LABEL_HEIGHT
-                for start, end, other in taken
-            )
-        ][:1]
-        taken += [(left, left + width, baseline) for baseline in free]
-        drawn.append((label, colour, places, [(left, baseline) for baseline in free]))
-    return render("plot.svg", x=x, y=y, x_label=x_label, y_label=y_label, series=drawn)
+def plot(panels: Sequence[Panel], across: int = 2) -> str:
+    """An <svg> element, with this many panels in a row."""
+    columns, rows = min(across, len(panels)), -(-len(panels) // across)
+    # The reader's browser draws the text, so a letter that Matplotlib's font lacks does no harm.
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        figure = Figure((_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * rows), layout="constrained")
+        for index, panel in enumerate(panels, 1):
+            _draw(figure.add_subplot(rows, columns, index), panel)
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        for axes, panel in zip(figure.axes, panels, strict=True):
+            _label(axes, panel.series)
+        metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+        figure.savefig(text := io.StringIO(), format="svg", transparent=True, metadata=metadata)
+    return "<svg" + text.getvalue().partition("<svg")[2]

@@ -8,7 +8,7 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Indices, Mask
 from colinea.data.errors import InputError
-from colinea.evaluation.matching import matching_rows
+from colinea.evaluation.matching import match_records
 from colinea.evaluation.shifts import PairMeasures, compare_pairs
 from colinea.io.sources import Source, load_alignment
 
@@ -49,7 +49,7 @@ class _Groups(NamedTuple):
         return is_whole
 
 
-def upper_case_residues(reference: Alignment) -> Mask:
+def _upper_case_residues(reference: Alignment) -> Mask:
     """The assessed residues. A reference with no upper case at all is assessed whole."""
     letters = np.frombuffer(b"".join(reference.records.residues), np.uint8)
     is_upper = (letters >= ord("A")) & (letters <= ord("Z"))
@@ -64,9 +64,9 @@ class Scores:
     """
 
     def __init__(self, test: Alignment, reference: Alignment, conserved: Mask | None = None):
-        self.rows = matching_rows(test, reference)
+        self.rows = match_records(test.records, reference.records)
         self._test, self._reference = test.layout.take(self.rows), reference.layout
-        self._is_assessed = upper_case_residues(reference)
+        self._is_assessed = _upper_case_residues(reference)
         self._core = self._group(self._is_assessed)
         sizes = self._core.column_sizes
         self.conserved: Mask = sizes > 1 if conserved is None else conserved
@@ -158,7 +158,7 @@ class Scores:
 
     @property
     def pse(self) -> float:
-        return float(self.by_pairs.shift_errors.mean())
+        return float(self.by_pairs.shift_errors[np.diff(self._reference.starts) > 0].mean())
 
     def misaligned(self) -> Mask:
         """For each residue of the reference: is it parted from the bulk of its column?"""
@@ -179,6 +179,10 @@ class Scores:
         return f"<Scores sp={self.sp:.4f} tc={self.tc:.4f}>"
 
 
+def matching_rows(test: Alignment, reference: Alignment) -> Indices:
+    return match_records(test.records, reference.records)
+
+
 def score_against(test: Alignment, reference: Alignment) -> Scores:
     return Scores(test, reference)
 
@@ -192,4 +196,4 @@ def score(test: Source, reference: Source) -> Scores:
     >>> score(["ACD-", "AC-D"], ["ACD", "ACD"]).sp
     0.6666666666666666
     """
-    return score_against(load_alignment(test), load_alignment(reference))
+    return Scores(load_alignment(test), load_alignment(reference))

@@ -4,6 +4,9 @@ import numpy as np
 
 from colinea.data.arrays import Indices
 
+# A measure over pairs compares a row with at most this many, which keeps its time linear.
+MOST_PARTNERS = 200
+
 
 def evenly_spaced(count: int, most: int) -> Indices:
     """All of 0 to count - 1 or, if that is too many, the middles of `most` equal stretches."""

@@ -6,11 +6,10 @@ import numpy as np
 
 from colinea.data.arrays import Columns, Doubles, Mask
 from colinea.data.layout import Layout
-from colinea.evaluation.sampling import evenly_spaced
+from colinea.evaluation.sampling import MOST_PARTNERS, evenly_spaced
 
-# Each sequence is compared with at most this many, which keeps the time linear beyond it.
-MOST_PARTNERS = 200
 _SHIFT_EPSILON = 0.2
+_CELLS_AT_ONCE = 1 << 18
 
 
 class PairMeasures(NamedTuple):
@@ -27,30 +26,45 @@ def _doubled_indices(layout: Layout) -> Columns:
     return indices
 
 
+def _rows_in_common(marks: Mask) -> Doubles:
+    """For each two columns of the table. Sums of so few ones are exact in single precision."""
+    ones = marks.astype(np.float32)
+    return (ones.T @ ones).astype(np.float64)
+
+
 def compare_pairs(test: Layout, reference: Layout, is_assessed: Mask) -> PairMeasures:
-    """Both have the same sequences in the same order."""
+    """Both have the same sequences in the same order.
+
+    Residues that share a column in both alignments face the same residues, so each such place is
+    compared with the partners once. A partner's residue then faces itself too, which is taken off.
+    """
     lengths = np.diff(reference.starts)
     present = np.flatnonzero(lengths)
     partners = present[evenly_spaced(len(present), MOST_PARTNERS)]
     in_test, in_reference = (_doubled_indices(each.take(partners)) for each in (test, reference))
-    accuracies, errors = [], np.zeros(len(reference))
-    gain = 0.0
-    aligned = 0  # each pair is met from both of its residues
-    for row in present.tolist():
-        found, wanted = in_test[test[row]], in_reference[reference[row]]
-        is_other = partners != row
-        distances = np.abs(found - wanted)
-        errors[row] = distances.sum() / (2 * lengths[row] * is_other.sum())
-        is_found, is_wanted = (found & 1 == 0) & is_other, (wanted & 1 == 0) & is_other
-        pairs = is_wanted.sum(axis=0)
-        correct = (is_wanted & (distances == 0)).sum(axis=0)
-        accuracies.append(correct[pairs > 0] / pairs[pairs > 0])
-        core = is_assessed[reference.starts[row] : reference.starts[row + 1]]
-        is_found, is_wanted = is_found[core], is_wanted[core]
-        aligned += int(np.count_nonzero(is_found) + np.count_nonzero(is_wanted))
-        counts = np.bincount(distances[core][is_found & is_wanted])
-        worth = (1 + _SHIFT_EPSILON) / (1 + np.arange(len(counts)) / 2) - _SHIFT_EPSILON
-        gain += float((counts * worth).sum())
-    every_pair = np.concatenate(accuracies)
-    accuracy = float(every_pair.sum()) / max(1, len(every_pair))
-    return PairMeasures(accuracy, 2 * gain / max(1, aligned), errors)
+    places, place_of = np.unique(
+        reference.columns.astype(np.int64) * test.width + test.columns, return_inverse=True
+    )
+    distances, gains, aligned = np.zeros((3, len(places)))
+    correct = np.zeros((len(partners), len(partners)))
+    step = _CELLS_AT_ONCE // len(partners)
+    for part in (slice(k, k + step) for k in range(0, len(places), step)):
+        found, wanted = in_test[places[part] % test.width], in_reference[places[part] // test.width]
+        is_found, is_wanted, apart = found & 1 == 0, wanted & 1 == 0, np.abs(found - wanted)
+        worth = (1 + _SHIFT_EPSILON) / (1 + apart / 2) - _SHIFT_EPSILON
+        distances[part] = apart.sum(axis=1) / 2
+        gains[part] = (worth * (is_found & is_wanted)).sum(axis=1)
+        aligned[part] = is_found.sum(axis=1) + is_wanted.sum(axis=1)
+        correct += _rows_in_common(is_wanted & (apart == 0))
+
+    pairs = np.triu(_rows_in_common(in_reference & 1 == 0), 1)
+    accuracy = (correct[pairs > 0] / pairs[pairs > 0]).sum() / max(1, np.count_nonzero(pairs))
+    is_partner = np.isin(np.arange(len(lengths)), partners)
+    assessed = np.bincount(place_of[is_assessed], minlength=len(places))
+    own = np.count_nonzero(is_assessed & is_partner.repeat(lengths))
+    # Each pair is met from both of its residues.
+    shift = 2 * ((gains * assessed).sum() - own) / max(1, (aligned * assessed).sum() - 2 * own)
+    errors = np.zeros(len(lengths))
+    errors[present] = np.add.reduceat(distances[place_of], reference.starts[present])
+    errors /= np.maximum(1, lengths * (len(partners) - is_partner))
+    return PairMeasures(float(accuracy), float(shift), errors)

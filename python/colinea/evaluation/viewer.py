@@ -13,15 +13,15 @@ from colinea.data.arrays import Codes, Doubles, Floats, Indices, Mask, positions
 from colinea.data.colours import residue_colours
 from colinea.data.errors import TooLargeError
 from colinea.data.sequence_type import SequenceType, alphabet_of
-from colinea.evaluation.backbones import Structures
+from colinea.evaluation.backbones import Structures, structure_files
 from colinea.evaluation.intrinsic import confidence_of
 from colinea.evaluation.matching import identifier
-from colinea.evaluation.outputs import check_outputs
 from colinea.evaluation.pages import render, write_page
 from colinea.evaluation.reference import Scores
 from colinea.evaluation.superposition import conserved_columns
 from colinea.io.sources import Source, load_alignment
 from colinea.io.streams import PathLike
+from colinea.io.targets import check_targets
 
 # A browser holds two bytes per cell, and scrolls over at most 2^24 pixels.
 _MOST_CELLS, _MOST_ROWS, _MOST_COLUMNS = 1_000_000_000, 700_000, 1_500_000
@@ -140,13 +140,14 @@ def view(
     With a reference it marks the misaligned residues and the conserved regions. Those are the
     reference's core or, given `structures`, what its superposition (or the alignment's) implies.
     """
-    check_outputs([path], [alignment, reference])
+    files = None if structures is None else structure_files(structures)
+    check_targets(path, inputs=[alignment, reference, *(files or {}).values()])
     test = load_alignment(alignment)
     wanted = None if reference is None else load_alignment(reference)
     for each in (test, wanted or test):
         _require_viewable(each)
     kind = type or test.known_type()
-    conserved = None if structures is None else conserved_columns(wanted or test, structures)
+    conserved = None if files is None else conserved_columns(wanted or test, files)
     summary = f"{len(test):,} sequences, {test.width:,} columns"
     flags = np.zeros(len(test.layout.columns), np.uint8)
     panels, shift_errors = [], {}

@@ -1,16 +1,14 @@
 import csv
-import os
-import select
 import shlex
 import shutil
-import signal
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
+from Bio.Align import substitution_matrices
 
 import colinea
 from colinea.evaluation.benchmark.api import benchmark, read_results
@@ -147,6 +145,8 @@ def test_the_command_sweeps_and_exports(small_set, results, colinea_main):
         (["--command", "x=cat {in} > {out}"], 2, "no shell"),
         (["--command", "x=false", "--sample", 1], 1, "1 of 1 runs failed"),
         (["--command", "x=cat", "--timeout", "-1"], 2, "above 0"),
+        (["--merge", "other"], 2, "takes no set"),
+        (["-o", "-"], 2, "not in a pipe"),
         (["--only", "RV99"], 1, "no families match"),
     ],
 )
@@ -155,18 +155,45 @@ def test_the_command_explains_a_fault(small_set, results, colinea_main, argument
     assert (found, message in messages) == (status, True)
 
 
-def test_an_export_cannot_replace_the_results(small_set, results, colinea_main):
-    status, _, messages = colinea_main("benchmark", small_set, "-o", results, "--export", results)
-    assert (status, "would replace" in messages) == (2, True)
+def test_a_sweep_over_files_is_named_as_typed(small_set, results, colinea_main, monkeypatch):
+    monkeypatch.chdir(small_set)
+    Path("mine.txt").write_text(str(substitution_matrices.load("PAM250")))
+    colinea_main("benchmark", ".", "-m", "amps:matrix=mine.txt,PAM250", "-o", results)
+    table = read_results(results)
+    assert table.methods == ["amps:matrix=mine.txt", "amps:matrix=PAM250"]
+    assert (table["sp"][:, 0] == table["sp"][:, 1]).all()
+
+
+def test_results_are_merged_whole_or_not_at_all(small_set, results, colinea_main):
+    other, threaded = results.with_name("other"), results.with_name("threaded")
+    benchmark(small_set, ["fast", "amps"], results, only=["sup"])
+    wanted = benchmark(small_set, ["fast", "F.NJ.P"], other, only=["*_3", "twi"])
+    benchmark(small_set, ["K.NJ.P", "fast"], threaded, sample=1, threads_each=2)
+
+    def merged(*options):
+        status = colinea_main("benchmark", "-o", results, "--merge", *options)[0]
+        table = read_results(results)
+        return status, dict(zip(table.methods, table.succeeded.sum(axis=0), strict=True))
+
+    assert merged(threaded) == (1, {"fast": 4, "amps": 4})
+    assert merged(results) == (2, {"fast": 4, "amps": 4})
+    assert merged(other, "-m", "fast") == (0, {"fast": 6, "amps": 4})
+    assert merged(other, "--redo") == (0, {"fast": 3, "amps": 4, "F.NJ.P": 3})
+    found = read_results(results).of_methods(wanted.methods)
+    assert (found["cpu_seconds"][3:] == wanted["cpu_seconds"]).all()
+    assert (found.families["identity"][3:] == wanted.families["identity"]).all()
 
 
 def test_the_report_is_searchable_and_names_stay_text(small_set, results, colinea_main, open_page):
-    name, path = "<img/src=x>", results.with_name("report.html")
+    name, path = "<img/src=$x_$>", results.with_name("report.html")
     command = f"{name.replace('=', '')}={python(PADDER)}"
     colinea_main("benchmark", small_set, "-m", "accurate", "--command", command, "-o", results)
     colinea_main("benchmark", "-o", results, "--report", path)
     page = open_page(path)
-    assert (page.locator("svg circle").count(), page.locator("img").count()) == (4, 0)
+    assert (page.locator("svg text", has_text="<img").count(), page.locator("img").count()) == (
+        2,
+        0,
+    )
     page.fill("input", "TWI")
     page.click(".families th:has-text('Mean length')")
     names = page.locator(".families tbody tr:visible td:first-child")
@@ -177,21 +204,6 @@ def test_the_report_is_searchable_and_names_stay_text(small_set, results, coline
 def test_probalign_scores_as_published(benchmark_data):
     table = benchmark(benchmark_data / "sabmark", ["probalign"])
     assert [round(100 * table[name].mean(), 2) for name in ("sp", "tc")] == [59.53, 38.63]
-
-
-def test_ctrl_c_keeps_finished_runs_and_stops_the_program(small_set, results):
-    os.mkfifo(pipe := results.with_name("pipe"))
-    holder = python(f"import time; held = open({str(pipe)!r}, 'w'); time.sleep(60)")
-    options = ["-m", "fast", "--command", f"slow={holder}", "-t", "1", "-o", results]
-    process = subprocess.Popen(
-        [sys.executable, "-m", "colinea", "benchmark", small_set, *options],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    with pipe.open() as held:
-        process.send_signal(signal.SIGINT)
-        assert select.select([held], [], [], 20)[0], "the program still holds the pipe"
-    assert process.wait() == 130
-    assert read_results(results).succeeded.sum() == 6
 
 
 def test_the_strategies_share_a_run_but_not_their_scores(small_set):

@@ -1,6 +1,7 @@
 """Benchmarks, from Python."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from os import PathLike as OsPathLike
 
 import numpy as np
@@ -55,6 +56,25 @@ def benchmark(
     keys = zip(table.families["set_name"], table.families["name"], strict=True)
     table = table.where(np.array([key in asked for key in keys]))
     return table.of_methods([name for aligner in aligners for name in aligner.names])
+
+
+def merge_results(
+    results: PathLike, others: Iterable[PathLike], methods: Sequence[str] = (), redo: bool = False
+) -> None:
+    """Copies the runs of these methods, or of all. `redo` first drops those that `results` has."""
+    with ExitStack() as opened:
+        sources = [opened.enter_context(open_results(path)) for path in others]
+        offered = [
+            (source, name)
+            for source in sources
+            for name in load_table(source).methods
+            if name in methods or not methods
+        ]
+        store, copied = opened.enter_context(open_results(results, create=True)), set()
+        with store.transaction():
+            for source, name in offered:
+                store.copy_runs(source, name, redo and name not in copied)
+                copied.add(name)
 
 
 def read_results(path: PathLike) -> Table:

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -39,18 +40,9 @@ KNOWN_COMMANDS = {
 }
 
 
-_running: set[int] = set()  # the process groups that this process waits for
-
-
 def _kill(group: int) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(group, signal.SIGKILL)
-
-
-def _exit_with_programs(*_: object) -> None:
-    for group in list(_running):
-        _kill(group)
-    os._exit(1)
 
 
 def with_layout_of(records: Records, rows: Alignment) -> Alignment:
@@ -93,8 +85,8 @@ class Command(Aligner):
         return self.template
 
     def warm_up(self, records: Records) -> None:
-        """A program loads again on every run. It must not outlive a worker that is stopped."""
-        signal.signal(signal.SIGTERM, _exit_with_programs)
+        """A program loads again on every run. A worker that is stopped must clear up after it."""
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
 
     def run(self, records: Records, threads: int) -> Aligned:
         # Plain names, since programs cut, rewrite or refuse many others.
@@ -132,15 +124,13 @@ class Command(Aligner):
             process = subprocess.Popen(
                 words, stdin=given, stdout=output, stderr=messages, start_new_session=True
             )
-        _running.add(process.pid)
         timer = threading.Timer(self.timeout or threading.TIMEOUT_MAX, _kill, [process.pid])
-        timer.start()
         try:
+            timer.start()
             _, status, usage = os.wait4(process.pid, 0)
         finally:
             timer.cancel()
             _kill(process.pid)
-            _running.discard(process.pid)
             process.wait()
         wall = time.perf_counter() - started
         if code := os.waitstatus_to_exitcode(status):

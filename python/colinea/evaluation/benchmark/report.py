@@ -1,28 +1,33 @@
 """A results file as one web page."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from colinea.evaluation.benchmark.summary import shown, summarise
 from colinea.evaluation.benchmark.table import Table
 from colinea.evaluation.pages import render
-from colinea.evaluation.plots import Series, plot
+from colinea.evaluation.plots import Panel, Series, plot
 from colinea.evaluation.reference import MEASURES
 from colinea.evaluation.sheet import Sheet, fixed
 
 _SHORTEST_TIME = 1e-4  # seconds; a logarithmic axis has no 0
 
 
-def _accuracy_against_time(table: Table, measure: str) -> Iterator[str]:
-    for name in (measure, "sp" if measure == "tc" else "tc"):
-        timed = table.keeping(~np.isnan(table[name] + table["cpu_seconds"]))
-        timed = timed.where(~np.isnan((timed[name] + timed["cpu_seconds"]).sum(axis=1)))
-        if timed.methods and len(timed):
-            seconds = np.maximum(timed["cpu_seconds"].sum(axis=0), _SHORTEST_TIME)
-            points = zip(seconds.tolist(), shown(timed, name).mean(axis=0).tolist(), strict=True)
-            series = [Series(m, [point]) for m, point in zip(timed.methods, points, strict=True)]
-            yield plot(series, f"CPU seconds for {len(timed)} families", MEASURES[name], log_x=True)
+def accuracy_against_time(table: Table, measure: str) -> Panel | None:
+    """Over the families on which every timed method has a score; None if there are none."""
+    timed = table.keeping(~np.isnan(table[measure] + table["cpu_seconds"]))
+    timed = timed.where(~np.isnan((timed[measure] + timed["cpu_seconds"]).sum(axis=1)))
+    if not timed.methods or not len(timed):
+        return None
+    seconds = np.maximum(timed["cpu_seconds"].sum(axis=0), _SHORTEST_TIME)
+    points = zip(seconds.tolist(), shown(timed, measure).mean(axis=0).tolist(), strict=True)
+    series = [Series(name, [point]) for name, point in zip(timed.methods, points, strict=True)]
+    return Panel("", f"CPU seconds for {len(timed)} families", MEASURES[measure], series, True)
+
+
+def _plots(table: Table, measure: str) -> str:
+    measures = measure, "sp" if measure == "tc" else "tc"
+    panels = [panel for name in measures if (panel := accuracy_against_time(table, name))]
+    return plot(panels) if panels else ""
 
 
 def _families(table: Table, measure: str) -> Sheet:
@@ -53,7 +58,7 @@ def report_page(table: Table, measure: str = "sp") -> str:
     sets = [
         {
             "name": name,
-            "plots": list(_accuracy_against_time(part, measure)),
+            "plot": _plots(part, measure),
             "sheets": list(summarise(part, measure, in_full=True)),
             "families": _families(part, measure),
         }

@@ -6,14 +6,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, OptionError
 from colinea.evaluation.benchmark.meter import Cost
-from colinea.evaluation.benchmark.sets import Case
 from colinea.evaluation.reference import MEASURES
-from colinea.io.streams import PathLike, check_writable
+from colinea.io.streams import PathLike, check_writable, is_stream
 
 APPLICATION_ID = 0x436F6C69  # "Coli"
 VERSION = 1
+FACTS = ("sequences", "mean_length", "identity", "identity_over_shorter")
 VALUES = (*MEASURES, *Cost._fields)
 _PATIENCE = 60  # seconds to wait for another process that writes to the file
 
@@ -57,23 +57,30 @@ class Results:
         self.source = source
 
     def query(self, statement: str, *parameters: object) -> list[sqlite3.Row]:
-        with self._connection:
-            return self._connection.execute(statement, parameters).fetchall()
+        return self._connection.execute(statement, parameters).fetchall()
 
-    def family_id(self, case: Case) -> int:
-        """Registers the family. One whose files have changed is refused."""
-        key, digest, source = (case.set_name, case.name), case.digest(), str(case.source)
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is changed inside is kept, or none of it."""
+        with self._connection:
+            self.query("BEGIN IMMEDIATE")
+            yield
+
+    def family_id(self, family: Mapping[str, Any]) -> int:
+        """Registers what Case.describe gives. A family whose files have changed is refused."""
+        key = family["set_name"], family["name"]
         self.query(
             "INSERT INTO families (set_name, name, subset, source, digest) VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT (set_name, name) DO UPDATE SET source = excluded.source, "
             "digest = excluded.digest WHERE digest = excluded.digest "
             "OR id NOT IN (SELECT family FROM runs WHERE error IS NULL)",
-            *(*key, case.subset, source, digest),
+            *(*key, family["subset"], family["source"], family["digest"]),
         )
         (row,) = self.query("SELECT id, digest FROM families WHERE set_name = ? AND name = ?", *key)
-        if row["digest"] != digest:
+        if row["digest"] != family["digest"]:
             raise InputError(
-                f"{self.source}: holds runs on another version of {source}; use a new results file"
+                f"{self.source}: holds runs on another version of {family['source']}; "
+                "use a new results file"
             )
         return int(row["id"])
 
@@ -106,14 +113,23 @@ class Results:
     ) -> None:
         """Each run has a method, and either an error or some of VALUES."""
         columns = ("method", "error", *VALUES)
-        with self._connection as connection:
-            for name, value in facts.items():
-                connection.execute(f"UPDATE families SET {name} = ? WHERE id = ?", (value, family))
-            connection.executemany(
-                f"REPLACE INTO runs (family, {', '.join(columns)}) "
-                f"VALUES (?{', ?' * len(columns)})",
-                ([family, *map(run.get, columns)] for run in runs),
-            )
+        for name in facts.keys() & FACTS:
+            self.query(f"UPDATE families SET {name} = ? WHERE id = ?", facts[name], family)
+        self._connection.executemany(
+            f"REPLACE INTO runs (family, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})",
+            ([family, *map(run.get, columns)] for run in runs),
+        )
+
+    def copy_runs(self, other: "Results", method: str, redo: bool) -> None:
+        """Those of the method that succeeded. Each replaces this file's run on its family."""
+        (found,) = other.query("SELECT * FROM methods WHERE name = ?", method)
+        own = {"method": self.method_id(method, found["definition"], found["threads"], redo)}
+        runs = other.query(
+            "SELECT * FROM runs JOIN families ON id = family WHERE method = ? AND error IS NULL",
+            found["id"],
+        )
+        for run in map(dict, runs):
+            self.save(self.family_id(run), run, [run | own])
 
 
 @contextmanager
@@ -121,11 +137,16 @@ def open_results(path: PathLike | None, create: bool = False) -> Iterator[Result
     """With no path, the results are kept in memory."""
     if path is None:
         address = "file::memory:"
+    elif path == "-" or (is_stream(Path(path)) and not Path(path).is_dir()):
+        raise OptionError(f"{path}: results are kept in a regular file, not in a pipe")
     else:
-        check_writable(path) if create else Path(path).stat()
-        address = Path(path).resolve().as_uri() + ("" if create else "?mode=ro")
+        check_writable(path) if create else Path(path).open("rb").close()
+        # A reader too may have to undo what a killed writer left half done.
+        address = Path(path).resolve().as_uri()
     try:
-        with closing(sqlite3.connect(address, _PATIENCE, uri=True)) as connection:
+        with closing(
+            sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)
+        ) as connection:
             connection.row_factory = sqlite3.Row
             results = Results(connection, str(path or "results"))
             if create and not results.query("SELECT 1 FROM sqlite_master"):

@@ -1,5 +1,6 @@
 """Running aligners on families, each in a worker process that does nothing else."""
 
+import os
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import partial
@@ -63,6 +64,8 @@ def _attempt(aligner: Aligner, threads: int, case: Case) -> _Outcome:
         return _Outcome(facts, runs)
     except (ColineaError, OSError, MemoryError) as error:
         return _failure(aligner, facts, error)
+    except SystemExit:  # the pool would catch it, and start the next run
+        os._exit(1)
 
 
 def run_benchmark(
@@ -81,12 +84,14 @@ def run_benchmark(
         raise OptionError("two sets have one name; give each folder its own")
     workers = max(1, runtime.threads // Runtime(threads_each).threads)
     largest_first = sorted(cases, key=lambda case: -case.source.stat().st_size)
-    families = {case: results.family_id(case) for case in largest_first}
-    methods = {
-        name: results.method_id(name, aligner.definition, threads_each, redo)
-        for aligner in aligners
-        for name in aligner.names
-    }
+    described = {case: case.describe() for case in largest_first}
+    with results.transaction():
+        families = {case: results.family_id(each) for case, each in described.items()}
+        methods = {
+            name: results.method_id(name, aligner.definition, threads_each, redo)
+            for aligner in aligners
+            for name in aligner.names
+        }
     finished = results.finished()
     for aligner in aligners:
         pending = [
@@ -105,5 +110,6 @@ def run_benchmark(
                 except WorkerLostError as error:
                     outcome = _failure(aligner, {}, error)
                 runs = [run | {"method": methods[name]} for name, run in outcome.runs.items()]
-                results.save(families[case], outcome.facts, runs)
+                with results.transaction():
+                    results.save(families[case], outcome.facts, runs)
                 runtime.report(aligner.name, done, len(pending))

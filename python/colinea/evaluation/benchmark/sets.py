@@ -31,16 +31,24 @@ class Case:
         match = _SUBSET.match(self.name)
         return (match["prefix"] or f"RV{match['number']}") if match else ""
 
-    def digest(self) -> str:
-        """Changes whenever either file does."""
+    def describe(self) -> dict[str, str]:
+        """As a results file stores it. The digest changes whenever either file does."""
         files = [path.read_bytes() for path in (self.source, self.reference) if path]
-        return hashlib.sha256(b"\0".join(files)).hexdigest()
+        return {
+            "set_name": self.set_name,
+            "name": self.name,
+            "subset": self.subset,
+            "source": str(self.source),
+            "digest": hashlib.sha256(b"\0".join(files)).hexdigest(),
+        }
 
 
 def _by_family(folder: Path) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
         if path.is_file() and not path.name.startswith("."):
+            if not str(path).isprintable():
+                raise InputError(f"{str(path)!r}: a table cannot show this name; rename the file")
             if (name := family_name(path)) in found:
                 raise InputError(f"{found[name]} and {path} are both family {name!r}")
             found[name] = path

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from colinea.data.arrays import Doubles, Mask
 from colinea.data.errors import InputError, OptionError
-from colinea.evaluation.benchmark.results import VALUES, Results
+from colinea.evaluation.benchmark.results import FACTS, VALUES, Results
 
 _LABELS = ("set_name", "name", "subset", "source")
-_FACTS = ("sequences", "mean_length", "identity", "identity_over_shorter")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +86,7 @@ def load_table(results: Results) -> Table:
     succeeded[places] = [run[2] is None for run in runs]
     return Table(
         {name: np.array([family[name] for family in families]) for name in _LABELS}
-        | {name: np.array([family[name] for family in families], np.float64) for name in _FACTS},
+        | {name: np.array([family[name] for family in families], np.float64) for name in FACTS},
         [method["name"] for method in methods],
         {name: values[..., index] for index, name in enumerate(VALUES)},
         errors,
