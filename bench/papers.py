@@ -56,7 +56,7 @@ def race(label: str, cases: Sequence[Case], ours: str, peer: str) -> None:
 def command_seconds(*arguments: object) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     words = [sys.executable, "-m", "colinea", *map(str, arguments), "--threads", "1"]
-    subprocess.run(words, check=True)
+    subprocess.run(words, check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

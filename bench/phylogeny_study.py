@@ -1,8 +1,9 @@
 """ProbPFP's phylogeny test: how far is the tree inferred from each alignment from the true one?
 
-    python bench/phylogeny_study.py [-m probpfp muscle ...]
+    python bench/phylogeny_study.py [-m accurate fast ...]
 
-Families are simulated, and FastTree (Debian's fasttree) infers the trees.
+Families are simulated, and FastTree (Debian's fasttree) infers the trees. It rewrites these
+methods' rows in docs/studies.md.
 """
 
 import argparse
@@ -16,8 +17,10 @@ from colinea.evaluation.benchmark.statistics import wilcoxon
 from colinea.evaluation.sheet import Sheet, fixed, p_value
 from colinea.evaluation.splits import robinson_foulds
 from evolution import simulate
+from manual import publish
 
-SEQUENCES, LENGTH, MEAN_BRANCHES = 24, 150, (0.15, 0.3, 0.45)
+SEQUENCES, LENGTH, MEAN_BRANCHES, FAMILIES = 24, 150, (0.15, 0.3, 0.45), 10
+OTHERS = ["accurate", "fast", "muscle", "clustalo", "mafft"]
 
 
 def tree_error(alignment: colinea.Alignment, true_tree: str) -> float:
@@ -34,17 +37,15 @@ def tree_error(alignment: colinea.Alignment, true_tree: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    usual = ["probpfp", "accurate", "fast", "muscle", "clustalo", "mafft"]
-    parser.add_argument("-m", "--method", nargs="+", default=usual)
-    parser.add_argument("--families", type=int, default=10, help="for each branch length")
-    arguments = parser.parse_args()
-    names = ["true alignment", *arguments.method]
-    shape = len(names), len(MEAN_BRANCHES), arguments.families
+    parser.add_argument("-m", "--method", nargs="+", choices=OTHERS, default=OTHERS)
+    methods = ["probpfp", *parser.parse_args().method]
+    names = ["The true one", *(f"`{method}`" for method in methods)]
+    shape = len(names), len(MEAN_BRANCHES), FAMILIES
     errors, accuracy = np.zeros(shape), np.zeros(shape)
     for level, k in np.ndindex(shape[1:]):
         rows, tree = simulate(SEQUENCES, LENGTH, MEAN_BRANCHES[level], seed=100 * level + k)
         truth = colinea.read_alignment(rows)
-        made = [aligner_named(m).run(truth.records, 1).alignments[m] for m in arguments.method]
+        made = [aligner_named(m).run(truth.records, 1).alignments[m] for m in methods]
         errors[:, level, k] = [tree_error(each, tree) for each in (truth, *made)]
         accuracy[:, level, k] = [colinea.score(each, truth).sp for each in (truth, *made)]
     rows = [
@@ -58,7 +59,7 @@ def main() -> None:
     ]
     branches = [f"Branch {branch}" for branch in MEAN_BRANCHES]
     header = ["Alignment", *branches, "All", f"p against {names[1]}", "SP"]
-    print(Sheet("Mean normalised Robinson-Foulds distance", header, rows))
+    publish(Sheet("Mean normalised Robinson-Foulds distance", header, rows), "studies.md")
 
 
 if __name__ == "__main__":

@@ -5,21 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from colinea.data.errors import InputError, OptionError, TooLargeError
-from colinea.data.machine import usable_memory
+from colinea.data.errors import ColineaError, InputError, OptionError
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, detect_type
 from colinea.evaluation.advisor.criteria import suitable
 from colinea.evaluation.advisor.features import ANNOTATION_FEATURES
 from colinea.evaluation.advisor.model import Advisor, load_advisor, shipped_advisor
+from colinea.evaluation.advisor.obstacles import obstacle
 from colinea.evaluation.advisor.profile import FamilyProfile, profile_family
-from colinea.evaluation.advisor.timing import cost_terms
-from colinea.io.annotations import load_annotations
 from colinea.io.sources import Source, load_records
 from colinea.io.streams import PathLike
-from colinea.methods.registry import METHODS
 
+# The paper's tolerance, the model's error, is mostly what all methods share on a family. It would
+# give up points of accuracy to save milliseconds.
+TOLERANCE = 0.02
 # How far past the largest training family a prediction goes without a warning.
 _TRUSTED_FACTOR = 2
 
@@ -37,6 +37,7 @@ class Advice:
     recommended: str  # the cheapest of the suitable
     measure: str
     tolerance: float
+    error: float  # the model's mean relative error, on families that it has not seen
     features: dict[str, float]
     warnings: list[str]
 
@@ -55,23 +56,46 @@ def _check_match(advisor: Advisor, profile: FamilyProfile, records: Records) -> 
         raise InputError(f"{records.source}: the annotations name none of its sequences")
     if not needs_annotations and profile.features.keys() >= ANNOTATION_FEATURES:
         warnings.append("this model uses no annotations, so they change no prediction")
-    if (profile.size / _TRUSTED_FACTOR > [advisor.most_sequences, advisor.longest]).any():
-        warnings.append(
-            f"{records.source}: the model has seen at most {advisor.most_sequences:,} sequences "
-            f"and a mean length of {advisor.longest:,}, so these predictions are rough"
-        )
     return warnings
+
+
+def _choose(
+    advisor: Advisor, profile: FamilyProfile, tolerance: float, source: str, threads: int
+) -> tuple[list[Prediction], str, list[str]]:
+    """The predictions, the recommendation, and warnings about it."""
+    accuracies = advisor.accuracies(profile.features)
+    seconds = advisor.seconds(profile.size)
+    possible, warnings = accuracies.copy(), []
+    while not np.isnan(possible).all():
+        is_suitable = suitable(possible, tolerance)
+        candidates = np.flatnonzero(is_suitable).tolist()
+        cheapest = min(candidates, key=lambda k: (seconds[k] or np.inf, -accuracies[k]))
+        name = advisor.methods[cheapest]
+        if reason := obstacle(name, profile.distinct, threads):
+            warnings.append(f"{name} would be recommended, but {reason}")
+            possible[cheapest] = np.nan
+            continue
+        count, length = largest = advisor.largest[cheapest]
+        if (profile.size > _TRUSTED_FACTOR * largest).any():
+            warnings.append(
+                f"{source}: the model has seen {name} on at most {count:,.0f} sequences and a mean "
+                f"length of {length:,.0f}, so its prediction is rough"
+            )
+        rows = accuracies.tolist(), [s or None for s in seconds.tolist()], is_suitable.tolist()
+        predictions = map(Prediction, advisor.methods, *rows)
+        return sorted(predictions, key=lambda each: -each.accuracy), name, warnings
+    raise ColineaError(f"{source}: none of the model's methods can run here; {warnings[-1]}")
 
 
 def advise_on(
     records: Records,
     model: Advisor | PathLike | None,
     annotations: PathLike | None,
-    tolerance: float | None,
+    tolerance: float,
     kind: SequenceType | None,
     runtime: Runtime,
 ) -> Advice:
-    if tolerance is not None and not 0 <= tolerance <= 1:
+    if not 0 <= tolerance <= 1:
         raise OptionError(f"tolerance must be from 0 to 1, not {tolerance}")
     kind = kind or detect_type(records)
     model = shipped_advisor(kind == "protein") if model is None else model
@@ -79,40 +103,22 @@ def advise_on(
     if advisor.is_protein != (kind == "protein"):
         trained_on = "proteins" if advisor.is_protein else "DNA or RNA"
         raise InputError(f"{records.source}: is {kind}, but the model is for {trained_on}")
-    entries = None if annotations is None else load_annotations(annotations)
+    entries = None
+    if annotations is not None:
+        from colinea.io.annotations import load_annotations
+
+        entries = load_annotations(annotations)
     profile = profile_family(records, kind, entries, runtime)
     warnings = _check_match(advisor, profile, records)
-    accuracies, seconds = (
-        advisor.accuracies(profile.features),
-        advisor.costs @ cost_terms(profile.size),
-    )
-    memory = usable_memory()
-    too_large = [
-        name
-        for name in advisor.methods
-        if name in METHODS
-        and METHODS[name]().memory_needed(profile.distinct, runtime.threads) > memory
-    ]
-    if too_large == advisor.methods:
-        raise TooLargeError(f"{records.source}: none of the model's methods would fit in memory")
-    if too_large:
-        warnings.append(f"{', '.join(too_large)} would not fit in memory")
-    tolerance = advisor.error if tolerance is None else tolerance
-    is_suitable = suitable(
-        np.where(np.isin(advisor.methods, too_large), np.nan, accuracies), tolerance
-    )
-    predictions = [
-        Prediction(
-            advisor.methods[k],
-            float(accuracies[k]),
-            float(seconds[k]) or None,
-            bool(is_suitable[k]),
-        )
-        for k in np.argsort(-accuracies, kind="stable").tolist()
-    ]
-    cheapest = min((p for p in predictions if p.suitable), key=lambda p: p.seconds or np.inf)
+    predictions, best, notes = _choose(advisor, profile, tolerance, records.source, runtime.threads)
     return Advice(
-        predictions, cheapest.method, advisor.measure, tolerance, profile.features, warnings
+        predictions,
+        best,
+        advisor.measure,
+        tolerance,
+        advisor.error,
+        profile.features,
+        warnings + notes,
     )
 
 
@@ -121,15 +127,14 @@ def advise(
     *,
     model: Advisor | PathLike | None = None,
     annotations: PathLike | None = None,
-    tolerance: float | None = None,
+    tolerance: float = TOLERANCE,
     type: SequenceType | None = None,
     threads: int | None = None,
 ) -> Advice:
     """Predicts each method's accuracy and time, and recommends the cheapest that is suitable.
 
-    A method is suitable if it is predicted to come within `tolerance`, a share, of the best. That
-    defaults to the model's mean relative error. `annotations` is a UniProt flat file or BAliBASE
-    XML, for a model that was trained with them.
+    A method is suitable if it is predicted to come within `tolerance`, a share, of the best.
+    `annotations` is a UniProt flat file or BAliBASE XML, for a model that was trained with them.
     """
     records, runtime = load_records(sequences), Runtime.using(threads)
     return advise_on(records, model, annotations, tolerance, type, runtime)

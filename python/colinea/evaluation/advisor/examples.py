@@ -9,20 +9,20 @@ import numpy as np
 
 from colinea.batch.plan import family_name
 from colinea.data.annotations import Annotation
-from colinea.data.arrays import Doubles, Indices
+from colinea.data.arrays import Doubles, Indices, Mask
 from colinea.data.errors import InputError, OptionError
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import detect_type
 from colinea.evaluation.advisor.profile import profile_family
 from colinea.evaluation.benchmark.groups import parent_family
 from colinea.evaluation.benchmark.table import Table
-from colinea.evaluation.sampling import evenly_spaced
 from colinea.io.annotations import load_annotations
 from colinea.io.sources import load_records
 from colinea.io.streams import PathLike
 
-# Fitting takes time cubic in the runs.
-MOST_RUNS = 4500
+FOLDS = 10
+# Fitting takes time cubic in the families, and in the runs that are held out or missing.
+_MOST_FAMILIES, _MOST_UNKNOWN = 1000, 2500
 _FEWEST_FAMILIES = 10
 # The measures that run from 0 to 1.
 ACCURACIES = ("sp", "tc", "developer", "modeler", "ac_w", "ac_a", "acc_scr")
@@ -57,6 +57,17 @@ def _annotation_source(place: PathLike) -> Callable[[str], list[Annotation]]:
     return lambda family: load(files[family]) if family in files else []
 
 
+def _sample(is_example: Mask) -> list[int]:
+    """As many families as can be fitted. Each method draws its own in turn, so none runs short."""
+    shuffled = np.random.default_rng(0).permutation(len(is_example))
+    shuffled = shuffled[is_example[shuffled].any(axis=1)]
+    is_run = is_example[shuffled]
+    turns = np.where(is_run, is_run.cumsum(axis=0), np.inf).min(axis=1, initial=np.inf)
+    drawn = shuffled[np.argsort(turns, kind="stable")][:_MOST_FAMILIES]
+    unknown = np.where(is_example[drawn], 1 / FOLDS, 1).sum(axis=1).cumsum()
+    return sorted(drawn[unknown <= _MOST_UNKNOWN].tolist())
+
+
 def load_examples(
     table: Table,
     runtime: Runtime,
@@ -64,16 +75,14 @@ def load_examples(
     annotations: PathLike | None = None,
     least_accuracy: float = 0,
 ) -> Examples:
-    """Runs below `least_accuracy` are dropped. Past MOST_RUNS, the families are sampled."""
+    """Runs below `least_accuracy` are dropped. A method need not have run on every family."""
     if measure not in ACCURACIES:
         raise OptionError(f"the measure must be one of {', '.join(ACCURACIES)}, not {measure!r}")
     table = table.keeping(table[measure] >= least_accuracy)
     is_example = table[measure] >= least_accuracy
-    usable = np.flatnonzero(is_example.any(axis=1))
-    most = MOST_RUNS * len(usable) // max(1, int(is_example.sum()))
     entries_of = None if annotations is None else _annotation_source(annotations)
     rows, profiles, kinds = [], [], set()
-    for done, row in enumerate(chosen := usable[evenly_spaced(len(usable), most)].tolist(), 1):
+    for done, row in enumerate(chosen := _sample(is_example), 1):
         records = load_records(str(table.families["source"][row]))
         entries = entries_of(table.families["name"][row]) if entries_of else None
         if len({residues.upper() for residues in records.residues if residues}) > 1:
@@ -85,10 +94,13 @@ def load_examples(
     if len(kinds) > 1:
         raise InputError("the results mix proteins with DNA or RNA; a model is for one of the two")
     parents = [parent_family(name) for name in table.families["name"][rows].tolist()]
-    if len(set(parents)) < _FEWEST_FAMILIES:
+    groups = np.unique(parents, return_inverse=True)[1]
+    counts = {m: len(set(groups[is_example[rows, k]])) for k, m in enumerate(table.methods)}
+    method, count = min(counts.items(), key=lambda item: item[1], default=("any method", 0))
+    if count < _FEWEST_FAMILIES:
         raise InputError(
-            f"the results have scores on {len(set(parents))} unrelated families, and training "
-            f"needs {_FEWEST_FAMILIES}"
+            f"the results score {method} on {count} unrelated families, and training needs "
+            f"{_FEWEST_FAMILIES}; run it on more, or choose other methods"
         )
     if annotations is not None and not any(profile.annotated for profile in profiles):
         raise InputError(f"{annotations}: names none of the families' sequences")
@@ -101,6 +113,6 @@ def load_examples(
         np.where(is_example, table[measure], np.nan)[rows],
         table["cpu_seconds"][rows],
         np.array([profile.size for profile in profiles]),
-        np.unique(parents, return_inverse=True)[1],
+        groups,
         table.families["subset"][rows].tolist(),
     )

@@ -1,7 +1,10 @@
 """Least-squares support vector regression (Suykens and Vandewalle 1999) of accuracy.
 
-An example is a family and a method. The kernel is an RBF over the family's features and a one-hot
-code of the method, which factors into a kernel of families times one of methods.
+An example is a family and a method, and each method has a bias. The kernel is an RBF over the
+family's features and a one-hot code of the method, so it factors into a kernel of families times
+one of methods. If every method ran on every family, the linear system then falls into two with a
+row per family: one for the mean over the methods, and one for their differences from it. A run
+that is missing is treated as one that is held out.
 """
 
 from dataclasses import dataclass
@@ -9,16 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colinea.data.arrays import Doubles, Indices
+from colinea.data.arrays import Doubles, Indices, Mask
 
 # The regression is of the accuracy's logit, with this margin so that 0 and 1 stay finite.
 _MARGIN = 0.05
-# Relative error is least below the median, and the more so the harder the family.
-_CAUTION = 0.6
 
 
 class Settings(NamedTuple):
-    features: int  # how many of the ranking are used
     sharpness: float  # of the RBF, per mean squared difference of the standardised features
     method_distance: float  # two methods' kernel is exp(-method_distance)
     family_variance: float  # added between a family's own examples: what its features do not tell
@@ -31,85 +31,91 @@ def _family_kernel(first: Doubles, second: Doubles, settings: Settings) -> Doubl
     return kernel
 
 
-def _method_kernel(count: int, settings: Settings) -> Doubles:
-    return np.exp(-settings.method_distance * (1 - np.eye(count)))
-
-
 def _target(accuracy: Doubles) -> Doubles:
     return np.log((accuracy + _MARGIN) / (1 - accuracy + _MARGIN)) / 4
 
 
 def _accuracy(targets: Doubles) -> Doubles:
-    median = np.clip(0.5 + (0.5 + _MARGIN) * np.tanh(2 * targets), 0, 1)
-    cautious: Doubles = median * (1 - _CAUTION * (1 - median) ** 2)
-    return cautious
+    accuracy: Doubles = np.clip(0.5 + (0.5 + _MARGIN) * np.tanh(2 * targets), 0, 1)
+    return accuracy
 
 
 @dataclass(frozen=True, eq=False)
 class Regression:
     settings: Settings
     support: Doubles  # the standardised features of the training families
-    coefficients: Doubles  # by training family and method; 0 where there was no example
-    bias: float
-
-    def _targets(self, features: Doubles) -> Doubles:
-        families = _family_kernel(features, self.support, self.settings)
-        methods = _method_kernel(self.coefficients.shape[1], self.settings)
-        return families @ self.coefficients @ methods + self.bias
+    weights: Doubles  # of each one's kernel, by method
+    biases: Doubles
 
     def predict(self, features: Doubles) -> Doubles:
         """For new families, by family and method."""
-        return _accuracy(self._targets(features))
-
-    def complete(self) -> Doubles:
-        """For the training families, drawing on each one's own examples."""
-        own = self.settings.family_variance * self.coefficients.sum(axis=1, keepdims=True)
-        return _accuracy(self._targets(self.support) + own)
+        kernel = _family_kernel(features, self.support, self.settings)
+        return _accuracy(kernel @ self.weights + self.biases)
 
 
-def _solver(features: Doubles, accuracy: Doubles, settings: Settings) -> tuple[Doubles, Doubles]:
-    """The linear maps from the targets to the coefficients, and to the bias.
+def _solution_map(kernel: Doubles, ridge: float) -> Doubles:
+    """From y to a, in [[kernel + ridge, 1], [1, 0]] [a, bias] = [y, 0]."""
+    from scipy.linalg import inv
 
-    They solve [[K + noise, 1], [1, 0]] [coefficients, bias] = [targets, 0], by Cholesky's
-    factorisation of the first block. Examples are the accuracies that are not NaN.
-    """
-    from scipy.linalg import lapack
-
-    families, methods = np.nonzero(~np.isnan(accuracy))
-    kernel = _family_kernel(features, features, settings)[:, families][families]
-    kernel *= _method_kernel(accuracy.shape[1], settings)[:, methods][methods]
-    kernel[families[:, None] == families] += settings.family_variance
-    kernel[np.diag_indices(len(families))] += settings.noise
-    factor, _ = lapack.dpotrf(kernel.T, overwrite_a=True)
-    triangle, _ = lapack.dpotri(factor, overwrite_c=True)
-    inverse = triangle + triangle.T
-    inverse[np.diag_indices(len(families))] /= 2
+    inverse = inv(kernel + ridge * np.eye(len(kernel)))
     sums = inverse.sum(axis=0)
-    inverse -= np.outer(sums, sums / sums.sum())
-    return inverse, sums / sums.sum()
+    solution: Doubles = inverse - np.outer(sums, sums / sums.sum())
+    return solution
 
 
-def fit(features: Doubles, accuracy: Doubles, settings: Settings) -> Regression:
-    to_coefficients, to_bias = _solver(features, accuracy, settings)
-    is_example = ~np.isnan(accuracy)
-    targets, coefficients = _target(accuracy[is_example]), np.zeros_like(accuracy)
-    coefficients[is_example] = to_coefficients @ targets
-    return Regression(settings, features, coefficients, float(to_bias @ targets))
+class System:
+    """The linear system of some families. `accuracy` is by family and method, and may have NaN."""
 
+    def __init__(self, features: Doubles, accuracy: Doubles, settings: Settings) -> None:
+        self._features, self._settings = features, settings
+        self._is_missing, self._targets = np.isnan(accuracy), np.nan_to_num(_target(accuracy))
+        self._kernel, methods = _family_kernel(features, features, settings), accuracy.shape[1]
+        self._alike = alike = float(np.exp(-settings.method_distance))
+        of_means = _solution_map(
+            (1 - alike + methods * alike) * self._kernel,
+            settings.noise + methods * settings.family_variance,
+        )
+        # The map H from targets to coefficients has `shared` between all runs, and `own` as well
+        # between the runs of one method.
+        self._own = _solution_map((1 - alike) * self._kernel, settings.noise)
+        self._shared = (of_means - self._own) / methods
+        self._solution = self._coefficients(self._targets)
 
-def predict_held_out(
-    features: Doubles, accuracy: Doubles, settings: Settings, folds: Indices
-) -> Doubles:
-    """Each example as predicted by a fit without its fold. `folds` is shaped like `accuracy`.
+    def _coefficients(self, targets: Doubles) -> Doubles:
+        shared: Doubles = self._shared @ targets.sum(axis=1, keepdims=True)
+        return self._own @ targets + shared
 
-    One inverse H serves all folds: the residuals of fold S are H[S, S]^-1 (H y)[S].
-    """
-    inverse, is_example = _solver(features, accuracy, settings)[0], ~np.isnan(accuracy)
-    targets = _target(accuracy[is_example])
-    solution = inverse @ targets
-    for fold in np.unique(folds[is_example]):
-        members = np.flatnonzero(folds[is_example] == fold)
-        targets[members] -= np.linalg.solve(inverse[np.ix_(members, members)], solution[members])
-    predicted = np.full_like(accuracy, np.nan)
-    predicted[is_example] = _accuracy(targets)
-    return predicted
+    def _without(self, hidden: Mask) -> Doubles:
+        """The targets, with the hidden and missing ones S predicted: y[S] - H[S, S]^-1 (H y)[S]."""
+        from scipy.linalg import cho_factor, cho_solve
+
+        methods, families = np.nonzero((hidden | self._is_missing).T)
+        block = self._shared[families][:, families]
+        for method in np.unique(methods):
+            runs = slice(*np.searchsorted(methods, [method, method + 1]))
+            block[runs, runs] += self._own[families[runs]][:, families[runs]]
+        targets = self._targets.copy()
+        if len(families):
+            factor = cho_factor(block, overwrite_a=True)
+            targets[families, methods] -= cho_solve(factor, self._solution[families, methods])
+        return targets
+
+    def predict_held_out(self, folds: Indices) -> Doubles:
+        """Each run as predicted by a fit without its fold."""
+        predicted = np.full_like(self._targets, np.nan)
+        for fold in np.unique(folds):
+            predicted = np.where(folds == fold, _accuracy(self._without(folds == fold)), predicted)
+        return predicted
+
+    def fit(self) -> Regression:
+        targets, alike = self._without(self._is_missing), self._alike
+        coefficients = self._coefficients(targets)
+        weights = (1 - alike) * coefficients + alike * coefficients.sum(axis=1, keepdims=True)
+        # The coefficients sum to 0 over the families, so the mean residual is the bias.
+        biases = (targets - self._kernel @ weights).mean(axis=0)
+        return Regression(self._settings, self._features, weights, biases)
+
+    def fitted(self) -> Doubles:
+        """Each run as the fit has it, drawing on its family's own examples."""
+        targets = self._without(self._is_missing)
+        return _accuracy(targets - self._settings.noise * self._coefficients(targets))

@@ -11,15 +11,17 @@ import numpy as np
 from colinea.data.arrays import Doubles
 from colinea.data.errors import InputError
 from colinea.evaluation.advisor.lssvm import Regression, Settings
-from colinea.evaluation.advisor.timing import COST_POWERS
+from colinea.evaluation.advisor.timing import COST_POWERS, cost_terms
 from colinea.io.streams import PathLike, open_output, read_text
 
 _FORMAT, _VERSION = "colinea advisor", 1
 SHIPPED = Path(__file__).parent / "models"
+# No number in a model comes near it, and below it no prediction overflows.
+_HUGE = 1e30
 
 
 def _rounded(array: Doubles) -> Any:
-    return np.vectorize(lambda value: float(f"{value:.7g}"))(array).tolist()
+    return np.vectorize(lambda value: float(f"{value:.6g}"))(array).tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +35,7 @@ class Advisor:
     regression: Regression
     error: float  # its MRE on families that it has not seen
     costs: Doubles  # by method and cost term, in seconds; all 0 for a method that was not timed
-    most_sequences: int  # in a training family
-    longest: int  # mean length, likewise
+    largest: Doubles  # by method: the most sequences that it ran on, and the greatest mean length
 
     def accuracies(self, features: dict[str, float]) -> Doubles:
         values = np.array([[features[name] for name in self.feature_names]])
@@ -43,6 +44,11 @@ class Advisor:
         within = np.clip((values - self.means) / self.scales, seen.min(axis=0), seen.max(axis=0))
         predicted: Doubles = self.regression.predict(within)[0]
         return predicted
+
+    def seconds(self, size: Doubles) -> Doubles:
+        """By method, for this number of sequences and mean length."""
+        seconds: Doubles = (self.costs * cost_terms(size, self.largest)).sum(axis=1)
+        return seconds
 
     def save(self, path: PathLike) -> None:
         """As JSON, with a line per field."""
@@ -58,31 +64,33 @@ class Advisor:
 
 
 def _from_fields(fields: dict[str, Any]) -> Advisor:
-    methods, names = ([str(name) for name in fields[key]] for key in ("methods", "feature_names"))
-    families = len(fields["support"])
+    methods, names, families = fields["methods"], fields["feature_names"], len(fields["support"])
+    if not all(str.isprintable(text) for text in (*methods, *names, fields["measure"])):
+        raise ValueError("a name")
 
-    def array(key: str, *shape: int) -> Doubles:
-        values: Doubles = np.asarray_chkfinite(fields[key], np.float64).reshape(shape)
+    def array(key: str, *shape: int, least: float = -_HUGE) -> Doubles:
+        values: Doubles = np.array(fields[key], np.float64).reshape(shape)
+        if not least <= values.min() <= values.max() <= _HUGE:
+            raise ValueError(key)
         return values
 
     regression = Regression(
-        Settings(len(names), *array("settings", len(Settings._fields))[1:].tolist()),
+        Settings(*array("settings", len(Settings._fields), least=0).tolist()),
         array("support", families, len(names)),
-        array("coefficients", families, len(methods)),
-        float(array("bias")),
+        array("weights", families, len(methods)),
+        array("biases", len(methods)),
     )
     return Advisor(
         bool(fields["is_protein"]),
-        str(fields["measure"]),
-        methods,
-        names,
+        fields["measure"],
+        list(methods),
+        list(names),
         array("means", len(names)),
-        array("scales", len(names)),
+        array("scales", len(names), least=1 / _HUGE),
         regression,
-        float(array("error")),
-        array("costs", len(methods), len(COST_POWERS)),
-        int(fields["most_sequences"]),
-        int(fields["longest"]),
+        float(array("error", least=0)),
+        array("costs", len(methods), len(COST_POWERS), least=0),
+        array("largest", len(methods), 2, least=0),
     )
 
 
@@ -93,7 +101,7 @@ def load_advisor(path: PathLike) -> Advisor:
         if fields["format"] == _FORMAT and fields["version"] == _VERSION:
             return _from_fields(fields)
         cause = f"it is {fields['format']!r}, version {fields['version']!r}"
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         cause = "it is damaged, or something else"
     raise InputError(f"{path}: is not an advisor's model of version {_VERSION}; {cause}")
 

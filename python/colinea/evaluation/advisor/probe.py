@@ -7,7 +7,6 @@ from colinea.data.arrays import Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.evaluation.sampling import evenly_spaced
-from colinea.methods.amps import Amps
 from colinea.methods.base import Method
 from colinea.methods.fast import Fast
 from colinea.methods.strategy import Strategy
@@ -17,9 +16,9 @@ from colinea.stages.similarity import lcs_similarity
 
 _MOST_SURVEYED = 32  # sequences compared by their longest common subsequence
 _MOST_PROBED = 8  # of those, compared by their posteriors
-_LONGEST = 3000  # residues; of a longer sequence only the start is looked at
+_LONGEST = 1500  # residues; of a longer sequence only the start is looked at
 _CONFIDENT = 0.8
-_QUICK_METHODS = {"fast": Fast(), "F.NJ.P": Strategy(), "amps": Amps(ordering="nas")}
+_QUICK_METHODS = {"fast": Fast(), "F.NJ.P": Strategy()}
 
 
 def _part(family: Family, members: Indices) -> Family:

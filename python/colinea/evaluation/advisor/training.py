@@ -9,22 +9,19 @@ import numpy as np
 from colinea.data.arrays import Doubles, Indices
 from colinea.data.runtime import Progress, Runtime
 from colinea.evaluation.advisor.criteria import mean_relative_error, suitable
-from colinea.evaluation.advisor.examples import Examples, load_examples
-from colinea.evaluation.advisor.lssvm import Settings, fit, predict_held_out
+from colinea.evaluation.advisor.examples import FOLDS, Examples, load_examples
+from colinea.evaluation.advisor.lssvm import Settings, System
 from colinea.evaluation.advisor.model import Advisor
 from colinea.evaluation.advisor.ranking import rank_features
-from colinea.evaluation.advisor.timing import fit_costs
+from colinea.evaluation.advisor.timing import cost_terms, fit_costs
 from colinea.evaluation.benchmark.api import read_results
 from colinea.evaluation.benchmark.table import Table
 from colinea.io.streams import PathLike
 
-FOLDS = 10
 METHOD = "method"  # its name among the ranked features
-_START = Settings(
-    features=12, sharpness=0.2, method_distance=0.05, family_variance=0.01, noise=0.01
-)
-_STEPS = Settings(features=2, sharpness=3, method_distance=3, family_variance=3, noise=3)
-_MOST_STEPS = 4
+_START = Settings(sharpness=0.3, method_distance=0.05, family_variance=0.03, noise=0.01)
+_STEP, _MOST_STEPS = 2, 4
+_LEAST_GAIN = 0.01  # of the error; another draw of the folds changes it by as much
 
 
 def draw_folds(examples: Examples, by_family: bool, seed: int = 0) -> Indices:
@@ -54,36 +51,43 @@ def standardised(examples: Examples, names: list[str]) -> tuple[Doubles, Doubles
 
 
 def tune(examples: Examples, accuracy: Doubles, by_family: bool, runtime: Runtime) -> Advisor:
-    """Fits to the runs in `accuracy`. Each setting in turn is scaled while the error falls."""
+    """Fits to the runs in `accuracy`. The number of features, and then each setting, is scaled
+    while the error falls.
+    """
     ranking = [name for name in ranked_features(examples, accuracy) if name != METHOD]
     features, means, scales = standardised(examples, ranking)
     folds = draw_folds(examples, by_family, seed=1)
 
+    def system(choice: tuple[float, ...]) -> System:
+        return System(features[:, : int(choice[0])], accuracy, Settings(*choice[1:]))
+
     @cache
-    def held_out(settings: Settings) -> Doubles:
-        return predict_held_out(features[:, : settings.features], accuracy, settings, folds)
+    def held_out(choice: tuple[float, ...]) -> Doubles:
+        return system(choice).predict_held_out(folds)
 
-    def error(settings: Settings) -> float:
+    def error(choice: tuple[float, ...]) -> float:
         """Capped, or one run that scored almost 0 would choose the settings."""
-        return mean_relative_error(held_out(settings), accuracy, cap=1)
+        return mean_relative_error(held_out(choice), accuracy, cap=1)
 
-    def scaled(settings: Settings, index: int, factor: float) -> Settings:
-        count, *others = (v * factor if k == index else v for k, v in enumerate(settings))
-        return Settings(min(max(1, round(count)), len(ranking)), *others)
+    def scaled(choice: tuple[float, ...], index: int, factor: float) -> tuple[float, ...]:
+        count, *others = (v * factor if k == index else v for k, v in enumerate(choice))
+        return min(max(1, round(count)), len(ranking)), *others
 
-    best = scaled(_START, 0, 1)
-    for index, step in enumerate(_STEPS):
+    best: tuple[float, ...] = (len(ranking), *_START)
+    for index in range(len(best)):
         start = best
-        for factor in (step, 1 / step):
+        for factor in (_STEP, 1 / _STEP):
             for _ in range(_MOST_STEPS):
-                if error(candidate := scaled(best, index, factor)) >= error(best):
+                candidate = scaled(best, index, factor)
+                if error(candidate) >= error(best) * (1 - _LEAST_GAIN):
                     break
                 best = candidate
             if best != start:
                 break
-        runtime.report("tuning", index + 1, len(_STEPS))
-    count = best.features
-    regression = fit(features[:, :count], accuracy, best)
+        runtime.report("tuning", index + 1, len(best))
+    count = int(best[0])
+    largest = np.where(np.isnan(accuracy.T[..., None]), 0, examples.sizes).max(axis=1)
+    terms = (cost_terms(examples.sizes, each) for each in largest)
     return Advisor(
         examples.is_protein,
         examples.measure,
@@ -91,16 +95,15 @@ def tune(examples: Examples, accuracy: Doubles, by_family: bool, runtime: Runtim
         ranking[:count],
         means[:count],
         scales[:count],
-        regression,
+        system(best).fit(),
         mean_relative_error(held_out(best), accuracy),
-        np.array([fit_costs(examples.sizes, seconds) for seconds in examples.seconds.T]),
-        *examples.sizes.max(axis=0).round().astype(int).tolist(),
+        np.array(list(map(fit_costs, terms, examples.seconds.T))),
+        largest,
     )
 
 
 class Assessment(NamedTuple):
     error: float  # MRE on held-out runs
-    training_error: float
     error_of_means: float  # of predicting each method's mean
     picks_suitable: float  # the share of the methods predicted to be suitable that are
     picks_per_family: float
@@ -110,13 +113,11 @@ def assess(examples: Examples, by_family: bool, runtime: Runtime) -> Assessment:
     """Ten folds. The ranking and the settings are chosen again within each training set."""
     folds, accuracy = draw_folds(examples, by_family), examples.accuracy
     predicted, means = np.full_like(accuracy, np.nan), np.full_like(accuracy, np.nan)
-    training_errors = []
     for fold in range(FOLDS):
         is_tested = (folds == fold) & ~np.isnan(accuracy)
         seen = np.where(is_tested, np.nan, accuracy)
-        completed = tune(examples, seen, by_family, Runtime()).regression.complete()
-        training_errors.append(mean_relative_error(completed, seen))
-        predicted[is_tested] = completed[is_tested]
+        fit = tune(examples, seen, by_family, Runtime()).regression
+        predicted[is_tested] = System(fit.support, seen, fit.settings).fitted()[is_tested]
         counts = np.maximum(1, (~np.isnan(seen)).sum(axis=0))
         means = np.where(is_tested, np.nansum(seen, axis=0) / counts, means)
         runtime.report("cross-validating", fold + 1, FOLDS)
@@ -124,7 +125,6 @@ def assess(examples: Examples, by_family: bool, runtime: Runtime) -> Assessment:
     picks = suitable(predicted, error)
     return Assessment(
         error,
-        float(np.mean(training_errors)),
         mean_relative_error(means, accuracy),
         float(suitable(accuracy, error)[picks].mean()),
         float(picks.sum(axis=1).mean()),

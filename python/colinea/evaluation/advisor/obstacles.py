@@ -1,0 +1,30 @@
+"""Why a method cannot be recommended here. Nothing is downloaded, and PyTorch is not loaded."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from colinea.data.family import Family
+from colinea.data.machine import fits_in_memory
+from colinea.methods.registry import METHODS
+
+
+def _what_deep_lacks() -> str | None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        return 'needs PyTorch; in Colinea\'s folder, run: pip install ".[deep]"'
+    # The hub's own look-up would double the command's time, by importing its client.
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    from colinea.models.context import shipped_model
+
+    name = shipped_model("deep").language_model
+    folder = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    if not any(folder.glob("snapshots/*/*.safetensors")):
+        return f"needs {name}, which `colinea align --method deep` downloads on first use"
+    return None
+
+
+def obstacle(method: str, family: Family, threads: int) -> str | None:
+    """What follows the method's name in a warning. Nothing is known of an outside aligner."""
+    if method in METHODS and not fits_in_memory(METHODS[method]().memory_needed(family, threads)):
+        return "would not fit in memory"
+    return _what_deep_lacks() if method == "deep" else None
