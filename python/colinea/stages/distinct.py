@@ -14,6 +14,8 @@ from colinea.data.stretches import take_stretches
 from colinea.data.tree import Tree
 from colinea.data.tree_builder import TreeBuilder
 
+_MOST_SORTED_AT_ONCE = 200_000
+
 
 class Selection(NamedTuple):
     """Record k is sequence origins[k] of the family. An empty record is one past the last."""
@@ -65,10 +67,19 @@ def encode_all(records: Records, alphabet: Alphabet) -> Family:
     return Family(alphabet, codes, records.starts)
 
 
+def _sorted_in_parts(distinct: list[bytes]) -> list[bytes]:
+    """Ctrl-C cannot stop one call of `sorted`, which takes over a second for a million."""
+    if len(distinct) <= _MOST_SORTED_AT_ONCE:
+        return sorted(distinct)
+    middle = sorted(distinct[:101])[50]
+    lower = _sorted_in_parts([each for each in distinct if each < middle])
+    return lower + _sorted_in_parts([each for each in distinct if each >= middle])
+
+
 def select_distinct(records: Records, alphabet: Alphabet) -> Selection:
     """Each distinct sequence once, in an order that depends on content alone."""
     encoded = list(map(alphabet.encode, records.residues))
-    distinct = sorted(set(encoded) - {b""})
+    distinct = _sorted_in_parts(list(set(encoded) - {b""}))
     # Longest first: the later of a pair is the one that the kernels keep in cache.
     distinct.sort(key=len, reverse=True)
     numbers = {codes: number for number, codes in enumerate([*distinct, b""])}
