@@ -9,6 +9,8 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace colinea::COLINEA_TARGET {
@@ -131,6 +133,9 @@ COLINEA_INLINE unsigned greater_bits(Vector<T> a, Vector<T> b) {
 #elif defined(__SSE2__)
   } else if constexpr (std::is_same_v<T, float>) {
     return _mm_movemask_ps(__m128(a > b));
+#elif defined(__aarch64__)
+  } else if constexpr (std::is_same_v<T, float>) {
+    return vaddvq_u32(uint32x4_t(a > b) & uint32x4_t{1, 2, 4, 8});
 #endif
   } else {
     const auto greater = a > b;
