@@ -18,6 +18,9 @@ namespace colinea {
 
 namespace py = pybind11;
 
+// One more code is needed, for padding.
+constexpr size_t kMostLetters = 255;
+
 template <class T>
 using Array = py::array_t<T, py::array::c_style>;
 
@@ -34,6 +37,15 @@ auto to_array(const Container& values) {
   return Array<T>(values.size(), values.data());
 }
 
+// fill(values) runs without the GIL.
+template <class Fill>
+Array<double> square_table(size_t size, Fill fill) {
+  Array<double> table({size, size});
+  double* values = table.mutable_data();
+  without_gil([&] { fill(values); });
+  return table;
+}
+
 inline py::tuple to_tuple(const ColumnMerge& merge) {
   return py::make_tuple(to_array(merge.x), to_array(merge.y), merge.width);
 }
@@ -44,7 +56,7 @@ inline Scoring checked_scoring(const Array<int64_t>& matrix, int64_t open, int64
   constexpr int64_t kLargest = int64_t{1} << 31;
   require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "the matrix must be square");
   const size_t letters = matrix.shape(0);
-  require(letters > 0 && letters < 256, "the matrix must have 1 to 255 letters");
+  require(letters > 0 && letters <= kMostLetters, "the matrix must have 1 to 255 letters");
   require(open >= extend && extend >= 0, "gap costs must satisfy open >= extend >= 0");
   const auto [lowest, highest] = std::minmax_element(matrix.data(), matrix.data() + matrix.size());
   require(*lowest > -kLargest && std::max(*highest, open) < kLargest, "a score is too large");
@@ -79,5 +91,6 @@ void bind_spanning_trees(py::module_& module);
 void bind_letter_profiles(py::module_& module);
 void bind_comparisons(py::module_& module);
 void bind_groups(py::module_& module);
+void bind_strands(py::module_& module);
 
 }  // namespace colinea

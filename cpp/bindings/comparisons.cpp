@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bindings/common.hpp"
+#include "drivers/all_pairs.hpp"
 #include "drivers/k_best.hpp"
 #include "drivers/tallies.hpp"
 #include "drivers/words.hpp"
@@ -78,10 +79,8 @@ Array<double> word_table(const Array<int32_t>& words, const Array<int64_t>& star
   for (size_t k = 0; k + 1 < bounds.size(); ++k) {
     sequences.push_back({words.data() + bounds[k], bounds[k + 1] - bounds[k]});
   }
-  Array<double> table({sequences.size(), sequences.size()});
-  double* values = table.mutable_data();
-  without_gil([&] { fill(sequences, highest + 1, values); });
-  return table;
+  return square_table(sequences.size(),
+                      [&](double* table) { fill(sequences, highest + 1, table); });
 }
 
 Array<double> shared_words(const Runtime& runtime, const Array<int32_t>& words,

@@ -12,10 +12,9 @@ py::tuple merge_by_best_chain(const Runtime& runtime, const Array<Cell>& cells, 
                               size_t columns, bool pack) {
   check_cells(cells, rows, columns);
   Cells chain;
-  float score = 0;
-  without_gil([&] {
-    parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
-      score = best_chain[runtime.target](cells.data(), cells.size(), columns, &chain, worker);
+  const float score = without_gil([&] {
+    return run_alone(runtime, [&](Worker& worker) {
+      return best_chain[runtime.target](cells.data(), cells.size(), columns, &chain, worker);
     });
   });
   return py::make_tuple(score, to_tuple(merge_by_chain(chain, rows, columns, pack)));
@@ -59,11 +58,9 @@ py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
                                bonus.data(),
                                size_t(bonus.size()),
                                most_cells};
-  ProfileAlignment result;
-  without_gil([&] {
-    parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
-      result = align_profiles[runtime.target](problem, worker);
-    });
+  const ProfileAlignment result = without_gil([&] {
+    return run_alone(
+        runtime, [&](Worker& worker) { return align_profiles[runtime.target](problem, worker); });
   });
   return py::make_tuple(result.score, to_tuple(merge_by_path(result.path)));
 }

@@ -15,4 +15,5 @@ PYBIND11_MODULE(_core, module) {
   bind_letter_profiles(module);
   bind_comparisons(module);
   bind_groups(module);
+  bind_strands(module);
 }

@@ -7,8 +7,6 @@
 namespace colinea {
 namespace {
 
-constexpr size_t kMostLetters = 255;
-
 class OwnedScoring {
  public:
   OwnedScoring(const Array<int64_t>& matrix, int64_t open, int64_t extend)
@@ -49,14 +47,6 @@ py::bytes spread(std::string_view residues, std::string_view path, bool is_x) {
     if (path[k] != gap) row[k] = *next++;
   }
   return row;
-}
-
-template <class Fill>
-Array<double> square_table(size_t size, Fill fill) {
-  Array<double> table({size, size});
-  double* values = table.mutable_data();
-  without_gil([&] { fill(values); });
-  return table;
 }
 
 Array<double> score_table(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,

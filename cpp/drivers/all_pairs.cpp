@@ -8,6 +8,7 @@
 namespace colinea {
 namespace {
 
+constexpr double kCostPerScoreCell = 0.05, kCostPerLcsCell = 0.01;  // as parallel_for counts work
 constexpr size_t kXsPerTask = 512;  // enough to pay for preparing the ys
 // Past this length a block outgrows the cache, and one pair at a time is faster.
 constexpr size_t kLongestInBlock = 4096;
@@ -53,14 +54,10 @@ void fill_table(const Runtime& runtime, const std::vector<Sequence>& sequences, 
   std::stable_sort(order.begin(), order.end(),
                    [&](size_t a, size_t b) { return sequences[a].length < sequences[b].length; });
   std::vector<Sequence> sorted;
-  double residues = 0;
-  for (const size_t index : order) {
-    sorted.push_back(sequences[index]);
-    residues += sequences[index].length;
-  }
+  for (const size_t index : order) sorted.push_back(sequences[index]);
 
   const std::vector<Task> tasks = plan_tasks(runtime.target, sorted, best_alone);
-  const double work = cost_per_cell * residues * residues / 2;
+  const double residues = total_length(sorted), work = cost_per_cell * residues * residues / 2;
   parallel_for(runtime, tasks.size(), work, [&](size_t index, Worker& worker) {
     const Task& task = tasks[index];
     Buffer<int64_t> results(task.x_count * task.y_count);
@@ -95,7 +92,7 @@ void all_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
                 const std::vector<Sequence>& sequences, double* table) {
   const Target target = runtime.target;
   fill_table(
-      runtime, sequences, table, 0.05,
+      runtime, sequences, table, kCostPerScoreCell,
       [&](const Sequence* ys, size_t count) { return quicker_alone(target, ys, count); },
       [&](const Sequence* xs, size_t x_count, const Sequence* ys, size_t y_count, int64_t* scores,
           Worker& worker) {
@@ -108,8 +105,21 @@ void all_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
 void all_lcs_lengths(const Runtime& runtime, size_t letters, const std::vector<Sequence>& sequences,
                      double* table) {
   fill_table(
-      runtime, sequences, table, 0.01, [](const Sequence*, size_t) { return 0; },
+      runtime, sequences, table, kCostPerLcsCell, [](const Sequence*, size_t) { return 0; },
       [&](auto&&... arguments) { lcs_block[runtime.target](letters, arguments...); });
+}
+
+void cross_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
+                  const std::vector<Sequence>& xs, const std::vector<Sequence>& ys,
+                  int64_t* scores) {
+  // Each slice of the xs prepares the ys anew, so there are no more slices than threads.
+  const double work = kCostPerScoreCell * total_length(xs) * total_length(ys);
+  const size_t slices = std::min(runtime.threads_for(work), xs.size());
+  parallel_for(runtime, slices, work, [&](size_t slice, Worker& worker) {
+    const size_t first = xs.size() * slice / slices, last = xs.size() * (slice + 1) / slices;
+    score_block[runtime.target](scoring, mode, &xs[first], last - first, ys.data(), ys.size(),
+                                scores + first * ys.size(), worker);
+  });
 }
 
 }  // namespace colinea

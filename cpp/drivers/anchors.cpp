@@ -56,21 +56,23 @@ std::vector<Anchor> find_anchors(Target target, Sequence x, Sequence y, size_t l
   const size_t size = word_size(letters, double(y.length), kWordRarityBits);
   const double least_bits = std::log2(double(x.length) * y.length) + kAnchorRarityBits;
 
+  worker.tick(y.length);
   unsigned table_bits = 2;
   while (size_t{1} << table_bits < 4 * y.length) ++table_bits;
   Buffer<uint32_t> positions(size_t{1} << table_bits, kAbsent);
-  for_each_word(y, letters, size, [&](size_t j, uint64_t hash) {
-    uint32_t& position = positions[hash >> (64 - table_bits)];
+  for_each_word(y, letters, size, [&](size_t j, uint64_t word) {
+    uint32_t& position = positions[hash_of(word) >> (64 - table_bits)];
     position = position == kAbsent ? uint32_t(j) : kRepeated;
   });
 
+  worker.tick(x.length);
   const Extender extender(x, y, letters, chance_agreement(letters));
   std::vector<Anchor> found;
   Cells cells;
   size_t covered = 0;  // x is anchored up to here
-  for_each_word(x, letters, size, [&](size_t i, uint64_t hash) {
+  for_each_word(x, letters, size, [&](size_t i, uint64_t word) {
     if (i < covered) return;
-    const size_t j = positions[hash >> (64 - table_bits)];
+    const size_t j = positions[hash_of(word) >> (64 - table_bits)];
     if (j >= kRepeated || !std::equal(x.codes + i, x.codes + i + size, y.codes + j)) return;
     const Extension left = extender.extend(i - 1, j - 1, -1, std::min(i - covered, j));
     const Extension right = extender.extend(i, j, 1, std::min(x.length - i, y.length - j));

@@ -41,7 +41,8 @@ void Distances::sketch(const Runtime& runtime) {
   bits_set_.resize(size());
   parallel_for(runtime, size(), 2 * mean_length_ * size(), [&](size_t k, Worker&) {
     uint64_t* bits = &sketches_[k * kSketchWords];
-    for_each_word(sequences_[k], letters_, word_size_, [&](size_t, uint64_t hash) {
+    for_each_word(sequences_[k], letters_, word_size_, [&](size_t, uint64_t word) {
+      uint64_t hash = hash_of(word);
       hash = (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9;  // so that two fields are independent
       const size_t bit = hash >> (64 - kSketchLog2);
       bits[bit / 64] |= uint64_t((hash >> 32 & 0xFFFF) < sampled_below) << bit % 64;

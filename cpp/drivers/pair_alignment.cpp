@@ -17,7 +17,7 @@ struct Range {
 // A rectangle of the DP matrix that the path crosses from corner to corner.
 struct Piece {
   Range x, y;
-  bool gap_before, gap_after;  // as PairProblem's continues_gap_before and _after
+  bool gap_before = false, gap_after = false;  // as PairProblem's continues_gap_before and _after
   double cells() const { return double(x.size()) * y.size(); }
 };
 
@@ -74,17 +74,14 @@ class LinearSpaceAligner {
   // One pass finds where the best alignment ends, and one backwards from there finds its start.
   // The end is the first optimum, so no other local optimum lies within the second pass.
   Piece find_ends() const {
-    Piece piece{{0, problem_.x.length}, {0, problem_.y.length}, false, false};
-    if (problem_.mode == Mode::kGlobal) return piece;
-    parallel_for(runtime_, 1, 0, [&](size_t, Worker& worker) {
+    if (problem_.mode == Mode::kGlobal) return {{0, problem_.x.length}, {0, problem_.y.length}};
+    return run_alone(runtime_, [&](Worker& worker) {
       const Optimum end = score_pair[runtime_.target](scoring_, problem_, nullptr, worker);
       const PairProblem reversed{x_.backward({0, end.x_end}), y_.backward({0, end.y_end}),
                                  problem_.mode, problem_.mode == Mode::kSemiGlobal};
       const Optimum extent = score_pair[runtime_.target](scoring_, reversed, nullptr, worker);
-      piece.x = {end.x_end - extent.x_end, end.x_end};
-      piece.y = {end.y_end - extent.y_end, end.y_end};
+      return Piece{{end.x_end - extent.x_end, end.x_end}, {end.y_end - extent.y_end, end.y_end}};
     });
-    return piece;
   }
 
   static size_t middle(const Piece& piece) { return piece.x.first + piece.x.size() / 2; }
@@ -179,11 +176,9 @@ Traceback align_pair(const Runtime& runtime, const Scoring& scoring, const PairP
   if (double(problem.x.length) * problem.y.length > most_cells) {
     return LinearSpaceAligner(runtime, scoring, problem, most_cells).align();
   }
-  Traceback result;
-  parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
-    result = trace_pair[runtime.target](scoring, problem, worker);
+  return run_alone(runtime, [&](Worker& worker) {
+    return trace_pair[runtime.target](scoring, problem, worker);
   });
-  return result;
 }
 
 }  // namespace colinea

@@ -122,22 +122,4 @@ std::vector<Tally> tally_chains(const Runtime& runtime, const TallyProblem& prob
   return tallies;
 }
 
-void cross_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
-                  const std::vector<Sequence>& xs, const std::vector<Sequence>& ys,
-                  int64_t* scores) {
-  const auto residues = [](const std::vector<Sequence>& sequences) {
-    double total = 0;
-    for (const Sequence& sequence : sequences) total += sequence.length;
-    return total;
-  };
-  // Each slice of the xs prepares the ys anew, so there are no more slices than threads.
-  const double work = 0.05 * residues(xs) * residues(ys);
-  const size_t slices = std::min(runtime.threads_for(work), xs.size());
-  parallel_for(runtime, slices, work, [&](size_t slice, Worker& worker) {
-    const size_t first = xs.size() * slice / slices, last = xs.size() * (slice + 1) / slices;
-    score_block[runtime.target](scoring, mode, &xs[first], last - first, ys.data(), ys.size(),
-                                scores + first * ys.size(), worker);
-  });
-}
-
 }  // namespace colinea

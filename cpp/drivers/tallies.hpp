@@ -35,9 +35,4 @@ std::vector<Tally> tally_rows(const Runtime& runtime, const TallyProblem& proble
 std::vector<Tally> tally_chains(const Runtime& runtime, const TallyProblem& problem,
                                 const Posteriors& posteriors);
 
-// Every x against every y: scores[index of x * ys.size() + index of y].
-void cross_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
-                  const std::vector<Sequence>& xs, const std::vector<Sequence>& ys,
-                  int64_t* scores);
-
 }  // namespace colinea

@@ -16,8 +16,11 @@ inline size_t word_size(size_t letters, double length, double rarity_bits) {
       std::ceil((std::log2(length) + rarity_bits) / -std::log2(chance_agreement(letters))));
 }
 
-// Calls visit(position of its first letter, hash) for each word whose codes are all below
-// `letters`. The hash's high bits are the well-mixed ones.
+// Its high bits are the well-mixed ones.
+inline uint64_t hash_of(uint64_t word) { return word * 0x9E3779B97F4A7C15; }
+
+// Calls visit(position of its first letter, word) for each word whose codes are all below
+// `letters`. A word is its codes end to end, at 2 bits each for bases, the last one lowest.
 template <class Visit>
 void for_each_word(Sequence sequence, size_t letters, size_t size, Visit visit) {
   const size_t bits = letters > 4 ? 5 : 2;
@@ -26,7 +29,7 @@ void for_each_word(Sequence sequence, size_t letters, size_t size, Visit visit) 
   for (size_t k = 0, known = 0; k < sequence.length; ++k) {
     known = sequence.codes[k] < letters ? known + 1 : 0;
     word = (word << bits | sequence.codes[k]) & mask;
-    if (known >= size) visit(k + 1 - size, word * 0x9E3779B97F4A7C15);
+    if (known >= size) visit(k + 1 - size, word);
   }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "drivers/all_pairs.hpp"
+
 namespace colinea {
 namespace {
 
@@ -39,12 +41,6 @@ void fill_table(const Runtime& runtime, const std::vector<Words>& sequences, siz
       table[x * count + y] = table[y * count + x] = own(sequences[x], index, worker);
     }
   });
-}
-
-double residues(const std::vector<Words>& sequences) {
-  double total = 0;
-  for (const Words& words : sequences) total += words.length;
-  return total;
 }
 
 // Word i of x and word j of y lie on diagonal j + x.length - i.
@@ -108,7 +104,7 @@ int32_t best_word_chain(const Words& x, const WordIndex& y, const DiagonalSearch
 
 void all_shared_words(const Runtime& runtime, const std::vector<Words>& sequences,
                       size_t vocabulary, double* table) {
-  fill_table(runtime, sequences, vocabulary, sequences.size() * residues(sequences), table,
+  fill_table(runtime, sequences, vocabulary, sequences.size() * total_length(sequences), table,
              [seen = std::vector<uint32_t>(vocabulary + 1, 0)](const Words& x, const WordIndex& y,
                                                                Worker& worker) mutable {
                const int32_t *first = x.numbers, *last = first + x.length;
@@ -124,7 +120,7 @@ void all_shared_words(const Runtime& runtime, const std::vector<Words>& sequence
 
 void all_word_chains(const Runtime& runtime, const std::vector<Words>& sequences, size_t vocabulary,
                      const DiagonalSearch& search, double* table) {
-  const double total = residues(sequences);
+  const double total = total_length(sequences);
   fill_table(runtime, sequences, vocabulary, 0.1 * total * total, table,
              [&](const Words& x, const WordIndex& y, Worker& worker) {
                return best_word_chain(x, y, search, worker);

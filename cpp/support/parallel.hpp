@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 #include "simd/dispatch.hpp"
 #include "support/worker.hpp"
@@ -23,5 +24,13 @@ struct Runtime {
 // `cells` estimates their summed work. The first exception stops all threads and is rethrown.
 void parallel_for(const Runtime& runtime, size_t count, double cells,
                   const std::function<void(size_t, Worker&)>& task);
+
+// Returns task(worker), run on the calling thread as one task of parallel_for.
+template <class Task>
+auto run_alone(const Runtime& runtime, Task task) {
+  decltype(task(std::declval<Worker&>())) result{};
+  parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) { result = task(worker); });
+  return result;
+}
 
 }  // namespace colinea

@@ -24,7 +24,7 @@ def check_directions(
     if len(selection.family) < 2:
         return records, [], []
     present = np.flatnonzero(records.lengths)
-    strands = reversed_strands(selection.family, runtime if adjust else None)
+    strands = reversed_strands(selection.family, runtime, thorough=adjust)
     is_odd = strands[selection.origins[present]] != strands[selection.origins[present[0]]]
     if not adjust and 2 * is_odd.sum() > len(present):
         is_odd = ~is_odd

@@ -59,8 +59,8 @@ class Extender:
         family, warnings = encode_all(new, self._family.alphabet), warn_of_empty_records(new)
         if self.type == "protein":
             return new, family, [], warnings
-        runtime = self.runtime if self.adjust_direction else None
-        odd = np.flatnonzero(self._strands.reversed_strands(family, runtime)).tolist()
+        is_reversed = self._strands.reversed_strands(family, self.runtime, self.adjust_direction)
+        odd = np.flatnonzero(is_reversed).tolist()
         new, flipped, notes = settle_directions(new, odd, self.type, self.adjust_direction)
         return (
             new,
@@ -103,7 +103,9 @@ class Extender:
             self._family, self.given.layout, family, other.layout, self.runtime
         )
         warnings = []
-        if self.type != "protein" and 2 * self._strands.reversed_strands(family).sum() > len(other):
+        if self.type != "protein" and (
+            self._strands.reversed_strands(family, self.runtime, thorough=False).mean() > 0.5
+        ):
             first = self.given.records.source
             warnings.append(f"{other.records.source}: looks like the reverse complement of {first}")
         return self._result(other.records, layout, warnings)

@@ -6,23 +6,20 @@ Where that is unclear and strands are to be changed, local alignments of both st
 
 import math
 from functools import cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
+from colinea import _core
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.arrays import Codes, Indices, Mask, starts_of
+from colinea.data.arrays import Codes, Indices, Mask
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
-from colinea.data.stretches import count_in_stretches, stretch_blocks
 
 if TYPE_CHECKING:
     from colinea.models.scoring import Scoring
 
-_Words: TypeAlias = NDArray[np.uint64]
-
-_SHORTEST_WORD, _LONGEST_WORD = 8, 16
+_SHORTEST_WORD, _LONGEST_WORD = 8, 14
 # No more words are learnt once this share of all words is known, or chance would fill the votes.
 _FULLEST = 0.02
 # A strand must get this many times the other's votes, and some more: one chance match gives a run
@@ -38,8 +35,6 @@ _TEACHERS_PER_ROUND = 8
 _LONGEST_QUERY, _MOST_CELLS = 1500, 1 << 23
 _LEAD_SCORE = 10
 
-_TWO = np.uint64(2)
-_COMPLEMENT_BITS, _AMBIGUITY_BITS = np.uint64(0x0F0F0F0F0F0F0F0F), np.uint64(0xFCFCFCFCFCFCFCFC)
 _COMPLEMENTS = np.frombuffer(NUCLEOTIDE.encode(b"TGCAYRSWMKVHDBN"), np.uint8)
 
 
@@ -48,46 +43,21 @@ class _Known:
 
     def __init__(self, longest: int) -> None:
         wanted = math.ceil(math.log(4 * max(1, longest) / _FULLEST, 4))
-        self.size = min(max(wanted, _SHORTEST_WORD), _LONGEST_WORD)
-        self.teachers: list[Codes] = []
-        self.words = np.array([2**64 - 1], np.uint64)  # sorted; the last is no word
+        size = min(max(wanted, _SHORTEST_WORD), _LONGEST_WORD)
+        self._words = _core.KnownWords(size, int(_FULLEST * 4**size))
+        self._teachers: list[Codes] = []
 
-    def _words_at(self, codes: Codes, places: Indices) -> tuple[_Words, _Words, Mask]:
-        """The words as numbers, their reverse complements, and which have no ambiguous base.
+    def learn(self, codes: Codes, is_reversed: bool = False) -> None:
+        self._teachers.append(_COMPLEMENTS[codes[::-1]] if is_reversed else codes)
+        self._words.learn(self._teachers[-1])
 
-        A word's first eight codes and its last eight are each loaded as one number. A base uses
-        only two bits of its byte, so the two fit together.
-        """
-        eights = np.ndarray(max(0, len(codes) - 7), np.uint64, codes, strides=(1,))
-        head, tail = eights[places], eights[places + (self.size - 8)]
-        reverse = (tail | head << _TWO).byteswap() ^ _COMPLEMENT_BITS
-        return head | tail << _TWO, reverse, (head | tail) & _AMBIGUITY_BITS == 0
-
-    def learn(self, family: Family, chosen: Indices, is_reversed: Mask) -> None:
-        new = [_COMPLEMENTS[family[k][::-1]] if is_reversed[k] else family[k] for k in chosen]
-        self.teachers += new
-        room = int(_FULLEST * 4**self.size) - len(self.words)
-        codes = np.concatenate(new)[: max(0, room)]
-        words, _, is_definite = self._words_at(codes, np.arange(len(codes) - self.size + 1))
-        merged = np.sort(np.append(self.words, words[is_definite]))
-        self.words = merged[np.append(True, merged[1:] != merged[:-1])]
-
-    def vote(self, family: Family, chosen: Indices, samples: int) -> tuple[Indices, Indices]:
-        """The votes for each chosen sequence's own strand, and for the other."""
-        spans = np.maximum(family.lengths[chosen] - self.size + 1, 0)
-        counts = np.minimum(spans, samples)
-        starts = starts_of(counts)
-        votes = np.zeros((2, len(chosen)), np.int64)
-        for first, last in stretch_blocks(starts):
-            owners = np.arange(first, last).repeat(counts[first:last])
-            ranks = np.arange(starts[first], starts[last]) - starts[owners]
-            places = family.starts[chosen[owners]] + ranks * spans[owners] // counts[owners]
-            *strands, is_definite = self._words_at(family.codes, places)
-            for tally, words in zip(votes, strands, strict=True):
-                found = self.words.take(self.words.searchsorted(words), mode="clip")
-                bounds = starts[first : last + 1] - starts[first]
-                tally[first:last] = count_in_stretches((found == words) & is_definite, bounds)
-        return votes[0], votes[1]
+    def vote(
+        self, family: Family, chosen: Indices, samples: int, runtime: Runtime
+    ) -> tuple[Mask, Mask, Indices]:
+        """Which of the chosen are clearly reversed, which are clear either way, and their votes."""
+        votes = self._words.vote(runtime.native, family.codes, family.starts, chosen, samples)
+        is_forward, is_reversed = votes > _LEAD_FACTOR * votes[::-1] + _LEAD_WORDS
+        return is_reversed, is_forward | is_reversed, votes[0] + votes[1]
 
     def aligns_better_reversed(self, codes: Codes, runtime: Runtime) -> bool:
         from colinea.stages.pairwise import align_pair
@@ -96,7 +66,7 @@ class _Known:
         query = codes[max(0, (len(codes) - _LONGEST_QUERY) // 2) :][:_LONGEST_QUERY]
         strands = letters[query].tobytes(), letters[_COMPLEMENTS[query[::-1]]].tobytes()
         scores, cells = [], 0
-        for teacher in self.teachers[: 2 * _TEACHERS_PER_ROUND]:
+        for teacher in self._teachers[: 2 * _TEACHERS_PER_ROUND]:
             target = letters[teacher].tobytes()
             scores.append(
                 [align_pair(x, target, _scoring(), "local", runtime).score for x in strands]
@@ -117,38 +87,31 @@ def _scoring() -> "Scoring":
     return Scoring(SubstitutionMatrix(NUCLEOTIDE.letters, scores), 16, 3)
 
 
-def _leads(first: Indices, second: Indices) -> Mask:
-    return first > _LEAD_FACTOR * second + _LEAD_WORDS
-
-
-def reversed_strands(family: Family, runtime: Runtime | None = None) -> Mask:
+def reversed_strands(family: Family, runtime: Runtime, thorough: bool) -> Mask:
     """Which sequences run against the first.
 
-    Without a runtime to align with, one whose words are not clearly reversed counts as forward.
+    Unless `thorough`, nothing is aligned, and one whose words are unclear counts as forward.
     """
     known = _Known(int(family.lengths.max()))
     is_reversed = np.zeros(len(family), np.bool_)
     teachers, pending = np.zeros(1, np.int64), np.arange(1, len(family))
-    for number, budget in enumerate(_WORDS_PER_ROUND[: None if runtime else _ROUNDS_TO_WARN]):
+    for number, budget in enumerate(_WORDS_PER_ROUND[: None if thorough else _ROUNDS_TO_WARN]):
         if not len(pending):
             break
-        if len(teachers):
-            known.learn(family, teachers, is_reversed)
+        for teacher in teachers.tolist():
+            known.learn(family[teacher], is_reversed[teacher])
         samples = min(max(_FEWEST_SAMPLES, budget // len(pending)), _MOST_SAMPLES)
-        along, against = known.vote(family, pending, samples)
-        is_reversed[pending] = _leads(against, along)
-        is_decided = is_reversed[pending] | _leads(along, against)
+        is_reversed[pending], is_decided, votes = known.vote(family, pending, samples, runtime)
         # Those decided by the fewest votes have the most to teach.
-        order = np.argsort((along + against)[is_decided], kind="stable")
+        order = votes[is_decided].argsort(kind="stable")
         teachers, pending = pending[is_decided][order[:_TEACHERS_PER_ROUND]], pending[~is_decided]
-        if not len(teachers) and (number or samples == _MOST_SAMPLES):
+        if len(pending) and not len(teachers) and (number or samples == _MOST_SAMPLES):
             # None has a relative among the known, so one founds a group of its own.
             teachers, pending = pending[:1], pending[1:]
-            if runtime:
+            if thorough:
                 is_reversed[teachers] = known.aligns_better_reversed(family[teachers[0]], runtime)
-    if runtime:
-        for index in pending.tolist():
-            is_reversed[index] = known.aligns_better_reversed(family[index], runtime)
+    for index in pending.tolist() if thorough else ():
+        is_reversed[index] = known.aligns_better_reversed(family[index], runtime)
     return is_reversed
 
 
@@ -158,18 +121,18 @@ class StrandReference:
     def __init__(self, family: Family) -> None:
         self._known = _Known(int(family.lengths.max()))
         filled = np.flatnonzero(family.lengths)
-        spread = filled[:: math.ceil(len(filled) / _TEACHERS_PER_ROUND)]
-        self._known.learn(family, spread, np.zeros(len(family), np.bool_))
+        for index in filled[:: math.ceil(len(filled) / _TEACHERS_PER_ROUND)]:
+            self._known.learn(family[index])
 
-    def reversed_strands(self, family: Family, runtime: Runtime | None = None) -> Mask:
+    def reversed_strands(self, family: Family, runtime: Runtime, thorough: bool) -> Mask:
         """As the function of this name does."""
         is_reversed = np.zeros(len(family), np.bool_)
         pending = np.flatnonzero(family.lengths)
         for samples in (_FEWEST_SAMPLES, _MOST_SAMPLES):
-            along, against = self._known.vote(family, pending, samples)
-            is_reversed[pending] = _leads(against, along)
-            pending = pending[~is_reversed[pending] & ~_leads(along, against)]
-        if runtime:
-            for index in pending.tolist():
-                is_reversed[index] = self._known.aligns_better_reversed(family[index], runtime)
+            is_reversed[pending], is_decided, _ = self._known.vote(
+                family, pending, samples, runtime
+            )
+            pending = pending[~is_decided]
+        for index in pending.tolist() if thorough else ():
+            is_reversed[index] = self._known.aligns_better_reversed(family[index], runtime)
         return is_reversed

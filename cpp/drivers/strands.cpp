@@ -1,0 +1,37 @@
+#include "drivers/strands.hpp"
+
+#include <algorithm>
+
+#include "drivers/word_hashes.hpp"
+
+namespace colinea {
+
+KnownWords::KnownWords(size_t size, size_t capacity)
+    : size_(size), room_(capacity), is_known_(size_t{1} << 2 * size) {}
+
+void KnownWords::learn(Sequence sequence) {
+  for_each_word(sequence, 4, size_, [&](size_t, uint64_t word) {
+    if (room_ && !is_known_[word]) is_known_[word] = true, --room_;
+  });
+}
+
+StrandVotes KnownWords::vote(Sequence sequence, size_t samples) const {
+  const size_t places = std::max(sequence.length + 1, size_) - size_;
+  const size_t count = std::min(places, samples);
+  StrandVotes votes{};
+  for (size_t sample = 0; sample < count; ++sample) {
+    const uint8_t* codes = sequence.codes + sample * places / count;
+    size_t word = 0, reverse = 0, all_bits = 0;
+    for (size_t k = 0; k < size_; ++k) {
+      word = word << 2 | codes[k];
+      reverse = reverse << 2 | (codes[size_ - 1 - k] ^ 3);
+      all_bits |= codes[k];
+    }
+    if (all_bits > 3) continue;
+    votes.along += is_known_[word];
+    votes.against += is_known_[reverse];
+  }
+  return votes;
+}
+
+}  // namespace colinea
