@@ -1,4 +1,6 @@
 import os
+import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -18,7 +20,24 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, which several tests send.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if config.getoption("--sanitized"):
+        # Before GCC 14, a child inherits ASan's lock from a thread that is just ending.
+        os.register_at_fork(before=lambda: time.sleep(0.1))
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("--sanitized"):
+        if "memory_cap" in item.name:
+            pytest.skip("a sanitizer reserves terabytes of addresses")
+        if "shell" in getattr(item, "fixturenames", ()):
+            pytest.skip("its empty environment would not preload the sanitizer")
+
+
 def pytest_addoption(parser):
+    parser.addoption("--sanitized", action="store_true", help="a sanitizer is preloaded")
     parser.addoption(
         "--inputs",
         type=int,

@@ -1,4 +1,5 @@
 import ast
+import re
 from pathlib import Path
 
 import colinea
@@ -17,6 +18,17 @@ LAYERS = [
     "data",
     "_core",
 ]
+# Likewise for the folders of cpp/, but that support/ names the instruction sets.
+NATIVE_LAYERS = ["bindings", "drivers", "kernels", "simd", "support"]
+
+
+def imported_modules(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def test_imports_run_one_way():
@@ -26,7 +38,16 @@ def test_imports_run_one_way():
         if own not in LAYERS:
             assert own in ("__init__", "__main__")
             continue
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("colinea."):
-                used = node.module.split(".")[1]
-                assert LAYERS.index(used) >= LAYERS.index(own), f"{path} imports {node.module}"
+        allowed = [*LAYERS[LAYERS.index(own) :], "__version__"]
+        for module in imported_modules(path):
+            top, *below = module.split(".")
+            assert top != "colinea" or set(below[:1]) & set(allowed), f"{path} imports {module}"
+
+
+def test_includes_run_one_way():
+    paths = list((Path(__file__).parents[1] / "cpp").glob("*/*.?pp"))
+    assert paths
+    for path in paths:
+        allowed = NATIVE_LAYERS[NATIVE_LAYERS.index(path.parent.name) :]
+        for folder, name in re.findall(r'#include "(\w+)/(.+)"', path.read_text()):
+            assert folder in allowed or name == "dispatch.hpp", f"{path} includes {folder}/{name}"
