@@ -18,7 +18,8 @@ from colinea.data.stretches import count_in_stretches, split_stretches
 from colinea.io.tables import Insertion
 from colinea.methods.adding import Backbone, add_sequences, merge_alignments
 from colinea.methods.directions import settle_directions
-from colinea.methods.pipeline import warn_of_empty_records, with_confidence, with_tree
+from colinea.methods.estimates import with_confidence, with_tree
+from colinea.methods.pipeline import warn_of_empty_records
 from colinea.stages.distinct import encode_all
 from colinea.stages.strands import StrandReference
 

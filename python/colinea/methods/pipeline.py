@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from colinea.data.alignment import Alignment
-from colinea.data.arrays import Floats
 from colinea.data.errors import InputError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
@@ -15,14 +14,13 @@ from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
+from colinea.methods.estimates import ONE_LEAF, confidence_of, with_tree
+from colinea.methods.estimates import with_confidence as with_confidence
 from colinea.methods.memory import threads_that_fit
 from colinea.methods.options import Options
-from colinea.stages.distinct import Selection, select_all, select_distinct
+from colinea.stages.distinct import select_all, select_distinct
 
 _DEFAULTS = Options()
-_ONE_LEAF = Tree([], [0.0])
-# Past this, comparing all rows takes seconds, and the tree comes from the unaligned sequences.
-_MOST_COMPARED_CELLS = 2e9
 
 
 def align_records(
@@ -105,8 +103,7 @@ def _align(
     selection = select(records, alphabet_of(sequence_type))
     family = selection.family
     if len(family) < 2:
-        alone = np.full(len(family.codes), np.nan, np.float32)
-        result = Result(_ungapped(family), _ONE_LEAF, alone)
+        result = Result(_ungapped(family), ONE_LEAF)
     else:
         threads = threads_that_fit(method, family, runtime.threads, records.source)
         runtime = runtime if threads == runtime.threads else replace(runtime, threads=threads)
@@ -121,7 +118,7 @@ def _align(
         sequence_type,
         alternatives=alternatives,
         details=result.details,
-        find_confidence=partial(_confidence, selection, result, runtime.threads),
+        find_confidence=partial(confidence_of, selection, result, runtime.threads),
     )
     if tree:
         return replace(alignment, find_tree=partial(Tree, tree.joins, tree.branch_lengths))
@@ -161,50 +158,6 @@ def _align_codons(
 
 def _ungapped(family: Family) -> Layout:
     return Layout(np.arange(len(family.codes), dtype=np.int32), family.starts, len(family.codes))
-
-
-def _confidence(selection: Selection, result: Result, threads: int) -> Floats:
-    confidence = result.confidence
-    if confidence is None and len(selection.family) < 2:
-        confidence = np.full(len(selection.family.codes), np.nan, np.float32)
-    if confidence is None:
-        from colinea.stages.confidence import estimate_confidence
-
-        confidence = estimate_confidence(selection.family, result.layout, Runtime(threads))
-    return selection.restore_confidence(confidence)
-
-
-def _estimate(alignment: Alignment, threads: int) -> Floats:
-    selection = select_all(alignment.records, alphabet_of(alignment.known_type()))
-    layout = Layout(alignment.layout.columns, selection.family.starts, alignment.width)
-    return _confidence(selection, Result(layout), threads)
-
-
-def with_confidence(alignment: Alignment, threads: int | None = None) -> Alignment:
-    """The alignment, whatever made it, with an estimated confidence if it had none."""
-    if alignment.find_confidence:
-        return alignment
-    estimate = partial(_estimate, alignment, Runtime.using(threads).threads)
-    return replace(alignment, find_confidence=estimate)
-
-
-def _cluster_rows(alignment: Alignment) -> Tree:
-    from colinea.stages.distances import p_distances
-    from colinea.stages.guide_tree import cluster
-    from colinea.stages.quick_tree import quick_tree
-
-    if len(alignment) ** 2 * max(alignment.width, 1000) <= _MOST_COMPARED_CELLS:
-        return cluster(p_distances(alignment))
-    selection = select_distinct(alignment.records, alphabet_of(alignment.known_type()))
-    is_single = len(selection.family) < 2
-    return selection.restore_tree(
-        _ONE_LEAF if is_single else quick_tree(selection.family, Runtime(), 0)
-    )
-
-
-def with_tree(alignment: Alignment) -> Alignment:
-    """The alignment, with a tree of its rows if it had no guide tree."""
-    return replace(alignment, find_tree=alignment.find_tree or partial(_cluster_rows, alignment))
 
 
 def warn_of_empty_records(records: Records) -> list[str]:

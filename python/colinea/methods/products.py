@@ -1,14 +1,12 @@
 """The files that can be made of an alignment."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import BinaryIO
 
 from colinea.data.alignment import Alignment
-from colinea.data.errors import OptionError
 from colinea.io.formats import write_format
-from colinea.io.streams import Outputs, PathLike, check_writable, encode_text, is_stream
-from colinea.methods.pipeline import with_confidence, with_tree
+from colinea.io.streams import Outputs, PathLike, check_writable, encode_text
+from colinea.methods.estimates import with_confidence, with_tree
 
 
 def _write_tree(alignment: Alignment, stream: BinaryIO) -> list[str]:
@@ -56,17 +54,6 @@ def write_product(alignment: Alignment, product: str, stream: BinaryIO) -> list[
     if product in _EXTRAS:
         return _EXTRAS[product](alignment, stream)
     return write_format(alignment, stream, product)
-
-
-def check_targets(*paths: PathLike) -> None:
-    """Raises now what writing them all would raise after the work is done."""
-    seen = set()
-    for path in paths:
-        check_writable(path)
-        place = path if path == "-" else Path(path).resolve()
-        if place in seen and (path == "-" or not is_stream(Path(path))):
-            raise OptionError(f"{path}: is named for two outputs")
-        seen.add(place)
 
 
 def save_products(alignment: Alignment, targets: Mapping[str, PathLike]) -> list[str]:
