@@ -91,9 +91,11 @@ class Extender:
     def add(self, new: Records) -> Alignment:
         """The old rows and then the new, with new columns for insertions."""
         new, family, flipped, warnings = self._prepare(new)
-        layout = add_sequences(
-            self._family, self.given.layout, family, self.fragments, self.runtime
-        )
+        layout = self.given.layout
+        if len(family.codes):
+            layout = add_sequences(self._family, layout, family, self.fragments, self.runtime)
+        else:
+            layout = replace(layout, starts=np.pad(layout.starts, (0, len(new)), "edge"))
         return self._result(new, layout, warnings, flipped)
 
     def merge(self, other: Alignment) -> Alignment:
