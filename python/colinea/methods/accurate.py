@@ -16,12 +16,13 @@ from colinea.models.context import ContextModel, load_model
 from colinea.stages.consistency import ConsistencyAligner, relax
 from colinea.stages.guide_tree import cluster
 from colinea.stages.model_choice import default_model
-from colinea.stages.posteriors import THRESHOLD, all_pairs, posterior_memory, run_automaton
+from colinea.stages.posteriors import all_pairs, posterior_memory, run_automaton
 from colinea.stages.progressive import align_progressively
 from colinea.stages.refinement import random_splits, refine
 from colinea.stages.similarity import expected_accuracy
 from colinea.stages.weights import tree_weights
 
+_THRESHOLD = 0.02  # keeping weaker posteriors takes a third longer, and gains nothing
 _BYTES_PER_DESCRIBED_RESIDUE = 1000
 _MOST_RELAXED = 40
 _CELLS_PER_MERGING_THREAD = 100_000  # of posteriors; fewer do not pay for a Python thread
@@ -60,13 +61,15 @@ class Accurate(Method):
         self, automaton: Automaton, family: Family, runtime: Runtime, tree: Tree | None
     ) -> Result:
         """Only the family's lengths count here, so each sequence may stand for a profile."""
-        posteriors, _ = run_automaton(family, automaton, all_pairs(len(family)), THRESHOLD, runtime)
+        posteriors, _ = run_automaton(
+            family, automaton, all_pairs(len(family)), _THRESHOLD, runtime
+        )
         tree = tree or cluster(1 - expected_accuracy(family, posteriors, runtime))
         weights = np.sqrt(tree_weights(tree))
         weights /= weights.sum()
         for _ in range(self._rounds_for(family) - 1):
             posteriors = relax(family, posteriors, weights, runtime)
-        aligner = ConsistencyAligner(family, posteriors, weights, runtime, unalign=self.unalign)
+        aligner = ConsistencyAligner(family, posteriors, weights, runtime, _THRESHOLD, self.unalign)
         at_once = min(runtime.threads, 1 + posteriors.cell_count // _CELLS_PER_MERGING_THREAD)
         layout = align_progressively(tree, aligner, runtime, at_once)
         splits = random_splits(len(family), self.refinements, self.seed)
