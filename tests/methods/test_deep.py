@@ -29,6 +29,17 @@ def test_deep_keeps_the_contract(capfd):
 
 
 @needs_extra
+def test_deep_keeps_autos_alignment_within_a_cluster():
+    close, other = family(4, 80, change=0.15, indel=0.03), family(3, 70, seed=5, change=0.1)
+    assert colinea.align(close, "deep") == colinea.align(close)
+    within = [
+        colinea.align(close + other, method).layout.take(np.arange(4)).without_empty_columns()
+        for method in ("deep", "auto")
+    ]
+    assert within[0].columns.tolist() == within[1].columns.tolist()
+
+
+@needs_extra
 @pytest.mark.parametrize("length", [1, 200, 1022, 1023, 5000])
 def test_deep_embeds_each_residue_once_within_the_window(length):
     from colinea.models.language import _pieces

@@ -49,9 +49,7 @@ def test_training_learns_the_references_and_repeats_exactly(colinea_main, tmp_pa
             )[0]
             == 0
         )
-    first, second = (np.load(tmp_path / name) for name in "ab")
-    with first, second:
-        assert all((first[name] == second[name]).all() for name in first)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
     def accuracy(**settings):
         unseen = map(enciphered, range(100, 110))

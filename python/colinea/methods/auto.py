@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from colinea.data.alphabets import PROTEIN
+from colinea.data.arrays import Columns
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
@@ -20,7 +21,7 @@ from colinea.methods.accurate import Accurate
 from colinea.methods.base import Result
 from colinea.methods.fast import Fast
 from colinea.stages.cluster_profiles import describe_clusters
-from colinea.stages.clusters import MOST_CELLS, divide_family, divide_tree
+from colinea.stages.clusters import MOST_CELLS, Clusters, divide_family, divide_tree
 from colinea.stages.letter_profiles import letter_scoring, merge_joins
 from colinea.stages.posteriors import BYTES_PER_DENSE_CELL
 
@@ -57,21 +58,22 @@ class Auto(Accurate):
         )
         return max(int(min(math.sqrt(2 * pairs), len(family))), _FEWEST_CLUSTERS)
 
-    def _easy_for(self, family: Family) -> float:
-        if self.easy is not None:
-            return self.easy
+    def usual_easy(self, family: Family) -> float:
         # These settings act on hard merges, so asking for one makes as many hard as can be.
         is_tailored = self.unalign or self.model or self.rounds or self.refinements
         if is_tailored or family.alphabet is not PROTEIN:
             return 0
         return float(np.interp(len(family), *_EASY_BY_COUNT))
 
-    def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+    def divide(self, family: Family, runtime: Runtime, tree: Tree | None) -> Clusters:
         most = self.cluster_count(family)
         if tree:
-            clusters = divide_tree(family, tree, most)
-        else:
-            clusters = divide_family(family, most, self._easy_for(family), runtime, self.seed)
+            return divide_tree(family, tree, most)
+        easy = self.usual_easy(family) if self.easy is None else self.easy
+        return divide_family(family, most, easy, runtime, self.seed)
+
+    def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        clusters = self.divide(family, runtime, tree)
         is_small_and_close = len(clusters) == 1 and len(family.codes) <= _ALWAYS_ACCURATE
         if len(clusters) == len(family) or is_small_and_close:
             return super().align(family, runtime, tree)
@@ -81,17 +83,24 @@ class Auto(Accurate):
                 "sequences are too long or too close for auto to need posteriors; leave it out, or "
                 "use --method accurate"
             )
-
-        columns, widths = merge_joins(
-            family, clusters.joins, letter_scoring(family.alphabet), runtime
-        )
+        scoring = letter_scoring(family.alphabet)
+        columns, widths = merge_joins(family, clusters.joins, scoring, runtime)
         if len(clusters) == 1:
             layout = Layout(columns, family.starts, int(widths[-1]))
             return Result(layout, tree or clusters.under(Tree([], [0.0])))
+        return self.align_clusters(family, clusters, columns, runtime, tree)
+
+    def align_clusters(
+        self,
+        family: Family,
+        clusters: Clusters,
+        columns: Columns,
+        runtime: Runtime,
+        tree: Tree | None,
+    ) -> Result:
+        """`columns` has each residue's column within its own cluster."""
         model = self.pair_model(family, runtime)
-        profiles = describe_clusters(
-            family, clusters, columns, widths, model, self.described, runtime
-        )
+        profiles = describe_clusters(family, clusters, columns, model, self.described, runtime)
         top = self.align_under(profiles.automaton, profiles.outline, runtime, clusters.tree)
         assert top.tree is not None
         return Result(profiles.spread(top.layout), tree or clusters.under(top.tree))

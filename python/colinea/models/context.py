@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.io.streams import PathLike, open_output
 from colinea.models.automaton import Automaton, Features, flank_lengths
+
+if TYPE_CHECKING:
+    from colinea.models.language import LanguageModel
 
 FORMAT_VERSION = 1
 _LABELS = "format", "language_model"  # the fields of a file that are not weights
@@ -76,6 +79,18 @@ class ContextModel:
     def alphabet(self) -> Alphabet:
         return _ALPHABETS[self.arrays["window"].shape[1] - 1]
 
+    def embedder(self) -> "LanguageModel":
+        """Loads the language model, or finds it already loaded."""
+        from colinea.models.language import language_model
+
+        layers = tuple(map(int, self.arrays["embedded_layers"]))
+        embedder = language_model(self.language_model, layers)
+        if embedder.width != len(self.arrays["projection"]):
+            raise InputError(
+                f"{self.language_model}: is not the model that the head was trained on"
+            )
+        return embedder
+
     def describe(self, family: Family, runtime: Runtime) -> Floats:
         """A row for each residue."""
         arrays = self.arrays
@@ -86,16 +101,7 @@ class ContextModel:
         letters = letter_inputs(family.alphabet)[family.codes]
         hidden = np.tile(arrays["window_bias"], (len(letters), 1))
         if self.language_model:
-            from colinea.models.language import language_model
-
-            embedder = language_model(
-                self.language_model, tuple(map(int, arrays["embedded_layers"]))
-            )
-            if embedder.width != len(arrays["projection"]):
-                raise InputError(
-                    f"{self.language_model}: is not the model that the head was trained on"
-                )
-            hidden += embedder.project(family, arrays["projection"], runtime)
+            hidden += self.embedder().project(family, arrays["projection"], runtime)
         add(arrays["window"], 1, letters, hidden)
         for weights, spacing in zip(arrays["layers"], arrays["spacings"], strict=True):
             add(weights, spacing, hidden, hidden)

@@ -76,13 +76,13 @@ def describe_clusters(
     family: Family,
     clusters: Clusters,
     columns: Columns,
-    widths: Indices,
     model: ContextModel,
     most_described: int,
     runtime: Runtime,
 ) -> ClusterProfiles:
-    """`columns` has each residue's column within its cluster, and `widths` each node's width."""
-    labels, widths = clusters.labels, widths[clusters.roots]
+    """`columns` has each residue's column within its cluster."""
+    labels, widths = clusters.labels, np.zeros(len(clusters), np.int64)
+    np.maximum.at(widths, labels, columns[family.starts[1:] - 1] + 1)
     members, column_starts = Layout(columns, family.starts, int(widths.max())), starts_of(widths)
     most = max(min(most_described, _MOST_RESIDUES // int(family.lengths.max())), 1)
     chosen = _sample(clusters, members, most)

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Doubles, Indices, Mask
+from colinea.data.arrays import Columns, Doubles, Indices, Mask
 from colinea.data.family import Family
+from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.stages.quick_tree import quick_distances, spanning_edges, tree_of_joins
@@ -61,6 +62,16 @@ class Clusters:
             heights.append(heights[left] + top.branch_lengths[left])
         joins = np.vstack([self.joins, numbers[np.array(top.joins, np.int64).reshape(-1, 2)]])
         return tree_of_joins(joins, np.concatenate([self.heights, heights[top.leaf_count :]]))
+
+
+def columns_within(clusters: Clusters, whole: Layout) -> Columns:
+    """Each residue's column, counting only those that its own cluster fills."""
+    within = Layout(np.empty_like(whole.columns), whole.starts, whole.width)
+    for members in clusters.members:
+        own = whole.take(members).without_empty_columns()
+        for row, member in enumerate(members.tolist()):
+            within[member][:] = own[row]
+    return within.columns
 
 
 def too_long_to_compare(family: Family) -> Mask:
