@@ -14,7 +14,9 @@ MATRIX = np.array([list(row) for row in ROWS])
 
 
 @pytest.mark.parametrize("rows", [slice(None), slice(3, 0, -1), [4, 4, 1], np.arange(5) > 2])
-@pytest.mark.parametrize("columns", [slice(None), slice(2, -3, 2), [0, 7], MATRIX[0] != "-"])
+@pytest.mark.parametrize(
+    "columns", [slice(None), slice(2, -3, 2), slice(4, 19), slice(0), [0, 7], MATRIX[0] != "-"]
+)
 def test_slices_are_those_of_the_matrix(rows, columns):
     part = ALIGNMENT[rows, columns]
     assert np.array(part).tolist() == MATRIX[rows][:, columns].tolist()
@@ -27,7 +29,16 @@ def test_one_row_or_column_is_a_string():
         ROWS[1],
         ROWS[2][3:9],
     )
-    assert (ALIGNMENT[:, 4], ALIGNMENT[1, 4]) == ("".join(MATRIX[:, 4]), ROWS[1][4])
+    assert (ALIGNMENT[1, 4], ALIGNMENT[1, ::-1]) == (ROWS[1][4], ROWS[1][::-1])
+    columns = [ALIGNMENT[:, column] for column in np.arange(-ALIGNMENT.width, 0)]
+    assert columns == list(map("".join, MATRIX.T))
+
+
+@pytest.mark.parametrize("columns", [slice(5, 20), slice(5, 20, 2)])
+def test_a_slice_has_its_part_of_the_confidence(columns):
+    whole = colinea.with_confidence(ALIGNMENT)
+    part = pickle.loads(pickle.dumps(whole[1:, columns]))
+    np.testing.assert_array_equal(part.residue_confidence, whole.residue_confidence[1:, columns])
 
 
 @pytest.mark.parametrize("key", [5, slice(0, 0), (0, 999), (slice(None), slice(None, None, -1))])

@@ -201,6 +201,11 @@ def test_what_would_be_misread_is_refused(text, message):
         load_records(io.StringIO(text))
 
 
+def test_an_embl_file_of_proteins_is_not_taken_for_uniprot():
+    text = read(">a\nMKVLEF\n").to_multiple_seq_alignment()[0].format("embl")
+    assert read(text).rows == ["MKVLEF"]
+
+
 def test_several_stockholm_alignments_are_not_mixed():
     with pytest.raises(colinea.InputError, match="several alignments"):
         read(2 * written(ALIGNMENT, "stockholm"))

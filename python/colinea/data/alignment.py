@@ -1,26 +1,22 @@
 """A multiple alignment: the untouched sequences, and a column number for each residue."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from colinea.data.arrays import Codes, Floats, Indices, Mask, starts_of
+from colinea.data import conversions
+from colinea.data.arrays import Codes, Floats, Indices
 from colinea.data.errors import InputError, OptionError
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.residues import GAPS
 from colinea.data.sequence_type import SequenceType, detect_type
-from colinea.data.stretches import (
-    Scalar,
-    count_in_stretches,
-    split_stretches,
-    stretch_blocks,
-    take_stretches,
-)
+from colinea.data.slicing import select
+from colinea.data.stretches import Scalar, stretch_blocks
 from colinea.data.tree import Tree
 
 _CELLS_PER_BLOCK = 1 << 19
@@ -181,10 +177,7 @@ class Alignment:
             rows = self._row_named(rows)
         elif isinstance(rows, list):
             rows = [self._row_named(row) if isinstance(row, str) else row for row in rows]
-        chosen_rows, chosen_columns = _chosen(rows, len(self)), _chosen(columns, self.width)
-        part = self._take_rows(np.atleast_1d(chosen_rows))
-        part = part._take_columns(np.atleast_1d(chosen_columns))
-        return part if chosen_rows.ndim == chosen_columns.ndim == 1 else "".join(part.rows)
+        return select(self, rows, columns)
 
     @cached_property
     def _rows_by_name(self) -> dict[str, list[int]]:
@@ -197,58 +190,6 @@ class Alignment:
         if len(rows := self._rows_by_name.get(name, [])) != 1:
             raise KeyError(f"{len(rows)} rows are named {name!r}")
         return rows[0]
-
-    def _take_rows(self, rows: Indices) -> "Alignment":
-        if not len(rows):
-            raise IndexError("an alignment needs at least one row")
-        if len(rows) == len(self) and (rows == np.arange(len(self))).all():
-            return self
-        records = self.records.take(rows.tolist())
-        columns = take_stretches(self.layout.columns, self.layout.starts, rows)
-        is_permutation = len(rows) == len(self) == len(np.unique(rows))
-        return replace(
-            self,
-            records=records,
-            layout=Layout(columns, records.starts, self.width),
-            alternatives=(),
-            flipped=tuple(np.flatnonzero(np.isin(rows, self.flipped)).tolist()),
-            find_tree=partial(self._tree_of, rows) if is_permutation and self.find_tree else None,
-            find_confidence=self.find_confidence and partial(self._confidence_of_rows, rows),
-        )
-
-    def _take_columns(self, columns: Indices) -> "Alignment":
-        if (np.diff(columns) <= 0).any():
-            raise IndexError("columns cannot be repeated or reordered; use to_numpy() for that")
-        if len(columns) == self.width:
-            return self
-        numbers = np.full(self.width, -1, np.int32)
-        numbers[columns] = np.arange(len(columns))
-        renumbered = numbers[self.layout.columns]
-        is_kept = renumbered >= 0
-        starts = starts_of(count_in_stretches(is_kept, self.layout.starts))
-        kept = np.frombuffer(b"".join(self.records.residues), np.uint8)[is_kept].tobytes()
-        return replace(
-            self,
-            records=replace(self.records, residues=split_stretches(kept, starts)),
-            layout=Layout(renumbered[is_kept], starts, len(columns)),
-            alternatives=(),
-            find_confidence=self.find_confidence and partial(self._confidence_where, is_kept),
-        )
-
-    def _tree_of(self, rows: Indices) -> Tree:
-        assert self.tree is not None
-        numbers = [*np.argsort(rows).tolist(), *range(len(self), self.tree.root + 1)]
-        lengths = self.tree.branch_lengths
-        return Tree(
-            [(numbers[left], numbers[right]) for left, right in self.tree.joins],
-            [*(lengths[row] for row in rows.tolist()), *lengths[len(self) :]],
-        )
-
-    def _confidence_of_rows(self, rows: Indices) -> Floats:
-        return take_stretches(self.require_confidence(), self.layout.starts, rows)
-
-    def _confidence_where(self, is_kept: Mask) -> Floats:
-        return self.require_confidence()[is_kept]
 
     def to_numpy(self) -> NDArray[np.str_]:
         """A matrix of single characters."""
@@ -263,19 +204,19 @@ class Alignment:
 
     def to_biopython(self) -> Any:
         """A Bio.Align.Alignment."""
-        return _conversions().to_biopython(self)
+        return conversions.to_biopython(self)
 
     def to_multiple_seq_alignment(self) -> Any:
         """A Bio.Align.MultipleSeqAlignment."""
-        return _conversions().to_multiple_seq_alignment(self)
+        return conversions.to_multiple_seq_alignment(self)
 
     def to_skbio(self) -> Any:
         """A scikit-bio TabularMSA, in upper case."""
-        return _conversions().to_skbio(self)
+        return conversions.to_skbio(self)
 
     def to_biotite(self) -> Any:
         """A biotite.sequence.align.Alignment, in upper case."""
-        return _conversions().to_biotite(self)
+        return conversions.to_biotite(self)
 
     def _repr_html_(self) -> str:
         from colinea.data.preview import html_preview
@@ -289,14 +230,3 @@ class Alignment:
 
     def __repr__(self) -> str:
         return f"<Alignment of {len(self)} sequences in {self.width} columns>"
-
-
-def _chosen(key: Any, count: int) -> Indices:
-    """Taking one of many, as a loop over the rows does, must not cost as much as taking all."""
-    return np.array(range(count)[key]) if type(key) is int else np.arange(count)[key]
-
-
-def _conversions() -> Any:
-    from colinea.data import conversions
-
-    return conversions

@@ -1,13 +1,15 @@
 """An alignment as the objects of other libraries, each imported only when it is asked for."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from colinea.data.alignment import Alignment
 from colinea.data.errors import InputError, excerpt
 from colinea.data.records import split_header
+
+if TYPE_CHECKING:
+    from colinea.data.alignment import Alignment
 
 
 def _seq_record(name: str, letters: str | bytes, molecule: str) -> Any:
@@ -19,11 +21,11 @@ def _seq_record(name: str, letters: str | bytes, molecule: str) -> Any:
     return SeqRecord(Seq(letters), identifier, identifier, name, annotations=annotations)
 
 
-def _molecule(alignment: Alignment) -> str:
+def _molecule(alignment: "Alignment") -> str:
     return {"protein": "protein", "dna": "DNA", "rna": "RNA"}[alignment.known_type()]
 
 
-def to_biopython(alignment: Alignment) -> Any:
+def to_biopython(alignment: "Alignment") -> Any:
     from Bio import Align
 
     molecule, records = _molecule(alignment), alignment.records
@@ -35,19 +37,19 @@ def to_biopython(alignment: Alignment) -> Any:
     return Align.Alignment(sequences, coordinates)
 
 
-def seq_records(alignment: Alignment) -> Iterator[Any]:
+def seq_records(alignment: "Alignment") -> Iterator[Any]:
     """The gapped rows."""
     molecule = _molecule(alignment)
     return (_seq_record(name, row, molecule) for name, row in alignment)
 
 
-def to_multiple_seq_alignment(alignment: Alignment) -> Any:
+def to_multiple_seq_alignment(alignment: "Alignment") -> Any:
     from Bio.Align import MultipleSeqAlignment
 
     return MultipleSeqAlignment(seq_records(alignment))
 
 
-def _each_sequence(alignment: Alignment, library: str, make: Any, items: Any) -> list[Any]:
+def _each_sequence(alignment: "Alignment", library: str, make: Any, items: Any) -> list[Any]:
     """These libraries have closed alphabets, so a letter may have no place in one."""
     sequences: list[Any] = []
     for item in items:
@@ -59,7 +61,7 @@ def _each_sequence(alignment: Alignment, library: str, make: Any, items: Any) ->
     return sequences
 
 
-def to_skbio(alignment: Alignment) -> Any:
+def to_skbio(alignment: "Alignment") -> Any:
     import skbio
 
     kind = {"protein": skbio.Protein, "dna": skbio.DNA, "rna": skbio.RNA}[alignment.known_type()]
@@ -71,7 +73,7 @@ def to_skbio(alignment: Alignment) -> Any:
     return skbio.TabularMSA(_each_sequence(alignment, "scikit-bio", make, alignment), minter="id")
 
 
-def to_biotite(alignment: Alignment) -> Any:
+def to_biotite(alignment: "Alignment") -> Any:
     from biotite.sequence import NucleotideSequence, ProteinSequence, align
 
     is_protein = alignment.known_type() == "protein"

@@ -16,6 +16,7 @@ import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Codes, Columns, Floats
+from colinea.data.conversions import seq_records
 from colinea.data.records import Records, split_header
 from colinea.data.stretches import split_stretches
 from colinea.io.fasta import check_single_lines, write_rows
@@ -141,7 +142,6 @@ def _described(records: Records) -> tuple[list[str], list[str], list[str]]:
 def write_pir(alignment: Alignment, stream: BinaryIO) -> list[str]:
     from Bio.SeqIO.PirIO import PirWriter
 
-    from colinea.data.conversions import seq_records
     from colinea.io.readers import PIR_SEQUENCE
 
     names, descriptions, headers = _described(alignment.records)
