@@ -1,6 +1,5 @@
-"""What a pipeline sees: the shims' start-up, a batch's use of the cores, and --codon's accuracy.
+"""What a pipeline sees: a batch's use of the cores and --codon's accuracy.
 
-python bench/pipelines.py start-up FAMILY.fa      # needs mafft
 python bench/pipelines.py batch [COUNT]
 python bench/pipelines.py codon SET_DIR           # with in/ and ref/
 """
@@ -21,23 +20,6 @@ from Bio.Seq import translate
 import colinea
 
 COLINEA = [sys.executable, "-m", "colinea"]
-
-
-def cpu_seconds(command):
-    """With those of its children."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime
-
-
-def start_up(folder, family):
-    subprocess.run([*COLINEA, "shims", folder], check=True)
-    programs = "mafft", folder / "mafft"
-    runs = [[cpu_seconds([each, "--auto", family]) for each in programs] for _ in range(21)]
-    real, shim = map(statistics.median, zip(*runs, strict=True))
-    print(f"mafft {real:.3f} s, shim {shim:.3f} s, ratio {shim / real:.2f}")
 
 
 def batch(folder, count="10000"):
@@ -107,7 +89,7 @@ def codon(_, folder):
 
 
 if __name__ == "__main__":
-    benchmarks = {"start-up": start_up, "batch": batch, "codon": codon}
+    benchmarks = {"batch": batch, "codon": codon}
     if len(sys.argv) < 2 or sys.argv[1] not in benchmarks:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

@@ -4,13 +4,14 @@ python bench/timings.py commands FAMILY.fa     # needs mafft, muscle, clustalo, 
 python bench/timings.py library FAMILY.fa
 python bench/timings.py formats FAMILY.fa
 
-The inputs are drawn from the family, which needs 220 proteins or more. All runs on one thread.
+The inputs are drawn from the family, which needs 220 proteins or more. One thread is used.
 """
 
 import io
 import os
 import pickle
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -30,7 +31,7 @@ from colinea.io.sources import load_records, load_tree
 
 SIZES = 4, 20, 200
 FORMAT_SIZES = 4, 1000, 10_000
-_MOST_RUNS, _ENOUGH_SECONDS = 15, 1.0
+_MOST_RUNS, _ENOUGH_SECONDS, _MOST_SECONDS = 15, 0.7, 20
 
 # FAMSA's own command is in neither Debian nor conda-forge, so its peer is its Python binding.
 _FAMSA = (
@@ -55,10 +56,12 @@ def cpu_seconds(command):
     """With those of its children."""
     quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
     with subprocess.Popen(command, **quiet) as process:
+        resource.prlimit(process.pid, resource.RLIMIT_CPU, (_MOST_SECONDS + 1,) * 2)
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    seconds = usage.ru_utime + usage.ru_stime
+    if status and seconds < _MOST_SECONDS:
         sys.exit(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime
+    return seconds
 
 
 def milliseconds(work):
@@ -72,6 +75,8 @@ def milliseconds(work):
             work()
             times.append(time.process_time() - started)
     median = 1000 * statistics.median(times)
+    if median > 1000 * _MOST_SECONDS:
+        return f"over {1000 * _MOST_SECONDS:,}"
     return f"{median:,.0f}" if median >= 10 else f"{median:.2g}"
 
 
@@ -94,10 +99,23 @@ def draw(family, size):
     return dict(named[:size]), dict(named[size:])
 
 
+def write_fasta(path, sequences):
+    Path(path).write_text("".join(f">{name}\n{row}\n" for name, row in sequences.items()))
+
+
+def small_families(family, count):
+    """Writes that many families of four, and gives their folder."""
+    (folder := Path(f"families{count}")).mkdir()
+    for number in range(count):
+        drawn = random.Random(number).sample(family, 4)
+        write_fasta(folder / f"{number}.fa", {k: row.decode() for k, row in enumerate(drawn)})
+    return folder
+
+
 def commands(family, size):
     sequences, new = draw(family, size)
-    for path, each in {"in.fa": sequences, "new.fa": new}.items():
-        Path(path).write_text("".join(f">{name}\n{row}\n" for name, row in each.items()))
+    write_fasta("in.fa", sequences)
+    write_fasta("new.fa", new)
     colinea.write_alignment(colinea.align(sequences), "aligned.fa")
     colinea.write_alignment(colinea.align(new), "other.fa")
     command = [Path(sys.executable).with_name("colinea")]
@@ -110,6 +128,8 @@ def commands(family, size):
         "merge aligned.fa other.fa",
     ):
         yield f"`colinea {line}`", [*command, *line.split(), "-t1"]
+    fresh = f'exec "$0" batch {small_families(family, size)} -t1 -o out$$'
+    yield "`colinea batch`, as many families of four", ["sh", "-c", fresh, *command]
     for line in SHIM_CALLS:
         peer = line.replace("linsi", "mafft --localpair --maxiterate 1000")
         yield f"`{line}`", f"shims/{line}".split(), peer.split()
@@ -123,6 +143,15 @@ def library(family, size):
     records = alignment.to_multiple_seq_alignment()
     one = {"threads": 1}
     yield "`align`", partial(colinea.align, sequences, **one)
+    folder = small_families(family, size)
+    yield (
+        "`align_many`, as many families of four",
+        lambda: list(colinea.align_many(folder.iterdir(), **one)),
+    )
+    yield (
+        "`align_files`, the same",
+        lambda: colinea.align_files(folder, tempfile.mkdtemp(dir="."), **one),
+    )
     yield "`add`", partial(colinea.add, alignment, new, **one)
     yield "`add_in_parts`", lambda: list(colinea.add_in_parts(alignment, new, **one))
     yield "`merge`", partial(colinea.merge, alignment, other, **one)

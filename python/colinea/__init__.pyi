@@ -7,6 +7,7 @@ from .api import merge as merge
 from .api import pairwise as pairwise
 from .api import pairwise_scores as pairwise_scores
 from .api import read_alignment as read_alignment
+from .api import with_confidence as with_confidence
 from .api import write_alignment as write_alignment
 from .api import write_confidence as write_confidence
 from .api import write_tree as write_tree
@@ -31,7 +32,6 @@ from .evaluation.reference import score as score
 from .evaluation.splits import robinson_foulds as robinson_foulds
 from .evaluation.superposition import score_structures as score_structures
 from .evaluation.viewer import view as view
-from .methods.pipeline import with_confidence as with_confidence
 from .stages.pairwise import PairwiseAlignment as PairwiseAlignment
 
 __version__: str

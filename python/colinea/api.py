@@ -24,9 +24,9 @@ from colinea.io.sources import (
     stream_records,
 )
 from colinea.io.streams import PathLike, as_binary
+from colinea.methods import pipeline
 from colinea.methods.base import Method
 from colinea.methods.options import Options, Order
-from colinea.methods.pipeline import align_records
 from colinea.methods.products import save_products, write_product
 from colinea.methods.registry import resolve_method
 from colinea.models.scoring import MatrixLike, load_scoring
@@ -101,7 +101,7 @@ def align(
     settings |= {"order": order, "adjust_direction": adjust_direction, "mask_below": mask_below}
     chosen, options = prepare(method, tree, codon, genetic_code, **settings)
     runtime = Runtime.using(threads, progress)
-    alignment = align_records(load_records(sequences), chosen, type, runtime, options)
+    alignment = pipeline.align_records(load_records(sequences), chosen, type, runtime, options)
     warn_caller(alignment.warnings)
     return alignment
 
@@ -261,16 +261,20 @@ def read_alignment(source: Source) -> Alignment:
     return load_alignment(source)
 
 
-def _write(alignment: Alignment, product: str, target: PathLike | IO[Any]) -> None:
+def with_confidence(alignment: Source, threads: int | None = None) -> Alignment:
+    """The alignment, whatever made it, with an estimated confidence if it had none."""
+    return pipeline.with_confidence(load_alignment(alignment), threads)
+
+
+def _write(source: Source, product: str, target: PathLike | IO[Any]) -> None:
+    alignment = load_alignment(source)
     if isinstance(target, str | os.PathLike):
         warn_caller(save_products(alignment, {product: target}), depth=2)
     else:
         warn_caller(write_product(alignment, product, as_binary(target)), depth=2)
 
 
-def write_alignment(
-    alignment: Alignment, path: PathLike | IO[Any], format: str | None = None
-) -> None:
+def write_alignment(alignment: Source, path: PathLike | IO[Any], format: str | None = None) -> None:
     """Writes to a path or an open file. A failure harms no file at the path.
 
     The format is the one given, or that of the path's suffix, or FASTA. A name that it cannot hold
@@ -279,12 +283,12 @@ def write_alignment(
     _write(alignment, choose_format(format, name_of(path)), path)
 
 
-def write_tree(alignment: Alignment, path: PathLike | IO[Any]) -> None:
+def write_tree(alignment: Source, path: PathLike | IO[Any]) -> None:
     """Writes the guide tree in Newick or, if there is none, a tree of the rows."""
     _write(alignment, "tree", path)
 
 
-def write_confidence(alignment: Alignment, path: PathLike | IO[Any]) -> None:
+def write_confidence(alignment: Source, path: PathLike | IO[Any]) -> None:
     """Writes a table of each column's and residue's confidence, estimated if there is none."""
     _write(alignment, "confidence", path)
 

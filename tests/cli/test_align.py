@@ -97,6 +97,7 @@ def test_start_up_imports_no_heavy_library(source):
         [sys.executable, "-c", script, "align", source], capture_output=True, check=True
     )
     heavy = {"Bio", "scipy", "torch", "tqdm", "multiprocessing", "scoring_matrices"}
+    heavy |= {"colinea.io.readers", "colinea.io.writers", "colinea.io.newick", "colinea.batch"}
     assert not heavy & set(result.stdout.decode().split())
 
 

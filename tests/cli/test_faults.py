@@ -1,6 +1,7 @@
 """Whatever befalls a command or a shim, nothing is lost or left half-written."""
 
 import ctypes
+import gzip
 import os
 import resource
 import signal
@@ -217,6 +218,18 @@ def test_a_signal_while_writing(line, number):
     else:
         assert finish(process) == (128 + number, "")
     assert contents() == before
+
+
+@pytest.mark.parametrize(
+    "line", ["colinea add IN HUGE -o OUT", "colinea merge IN HUGE -o OUT", "kalign -i HUGE -o OUT"]
+)
+def test_a_memory_cap(line):
+    Path("HUGE").write_bytes(gzip.compress(fasta(["MKVLAT" * 1000] * 100).encode()) * 2000)
+    Path("OUT").write_text("old")
+    before = contents()
+    process = start(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**28,) * 2))
+    status, message = finish(process)
+    assert (status, message.partition("error: ")[2], contents()) == (1, "out of memory\n", before)
 
 
 def test_muscle_appends_to_a_log_if_asked(run):

@@ -1,3 +1,4 @@
+import io
 import pickle
 
 import numpy as np
@@ -75,6 +76,8 @@ def test_biopython_objects():
     for converted in (ALIGNMENT.to_biopython(), ALIGNMENT.to_multiple_seq_alignment()):
         assert colinea.read_alignment(converted) == ALIGNMENT
         assert colinea.align(converted) == colinea.align(ALIGNMENT)
+        colinea.write_alignment(colinea.with_confidence(converted), stream := io.StringIO())
+        assert colinea.read_alignment(io.StringIO(stream.getvalue())) == ALIGNMENT
     assert list(ALIGNMENT.to_biopython()) == ROWS
 
 

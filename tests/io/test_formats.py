@@ -120,6 +120,8 @@ def test_a_file_as_people_save_it(format, variant):
     text, expected = SAMPLES[format]
     records = load_records(io.BytesIO(gzip.compress(SAVED_AS[variant](text).encode())))
     assert list(zip(records.names, records.residues, strict=True)) == expected
+    if variant == "windows":
+        assert load_records(io.StringIO(SAVED_AS[variant](text))) == records
 
 
 @pytest.mark.parametrize("format", [name for name in SAMPLES if name not in ("fasta", "clustal")])

@@ -28,15 +28,19 @@ COMMANDS = {
 
 def make_parser(command: str | None = None) -> "ArgumentParser":
     """The parser of one command, which is all that start-up then pays for, or the list of all."""
-    from argparse import ArgumentParser  # the shims have no use for it
+    from argparse import ArgumentParser, HelpFormatter  # the shims have no use for it
 
     if command in COMMANDS:
         summary = COMMANDS[command]
         parser = ArgumentParser(
-            f"colinea {command}", description=f"{summary[0].upper()}{summary[1:]}."
+            f"colinea {command}",
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            # Each option is checked by a formatter, which would load shutil to find the width.
+            formatter_class=lambda prog: HelpFormatter(prog, width=80),
         )
         module = import_module(f"colinea.cli.{command}")
         module.add_arguments(parser)
+        parser.formatter_class = HelpFormatter
         parser.set_defaults(run=module.run)
         return parser
     parser = ArgumentParser(

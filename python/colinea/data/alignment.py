@@ -14,7 +14,7 @@ from colinea.data.errors import InputError, OptionError
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.residues import GAPS
-from colinea.data.sequence_type import SequenceType, detect_type
+from colinea.data.sequence_type import MixtureError, SequenceType, detect_type
 from colinea.data.slicing import select
 from colinea.data.stretches import Scalar, stretch_blocks
 from colinea.data.tree import Tree
@@ -83,7 +83,7 @@ class Alignment:
         """The type, detected now if the alignment was read. A mixture counts as protein."""
         try:
             return self.type or detect_type(self.records)
-        except InputError:
+        except MixtureError:
             return "protein"
 
     @cached_property

@@ -69,11 +69,16 @@ class _Evidence:
         return [k for k in candidates if _has_varied_bases(self.records.residues[k])]
 
 
-def _mixture(records: Records, odd: list[int], are_proteins: bool) -> InputError:
+class MixtureError(InputError):
+    """Its argument says which records are the odd ones."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}; remove it, or set the type with --type"
+
+
+def _mixture(records: Records, odd: list[int], are_proteins: bool) -> MixtureError:
     kind = "protein among DNA or RNA" if are_proteins else "DNA or RNA among proteins"
-    return InputError(
-        f"{records.describe(*odd)}: looks like {kind}; remove it, or set the type with --type"
-    )
+    return MixtureError(f"{records.describe(*odd)}: looks like {kind}")
 
 
 def detect_type(records: Records) -> SequenceType:

@@ -18,7 +18,7 @@ _ELEMENTS_PER_BLOCK = 1 << 18
 def take_stretches(values: NDArray[Scalar], starts: Indices, chosen: Indices) -> NDArray[Scalar]:
     """The chosen stretches, end to end."""
     bounds = zip(starts[chosen].tolist(), starts[chosen + 1].tolist(), strict=True)
-    return np.concatenate([values[start:end] for start, end in bounds])
+    return np.concatenate([values[:0], *(values[start:end] for start, end in bounds)])
 
 
 def split_stretches(joined: bytes, starts: Indices) -> list[bytes]:

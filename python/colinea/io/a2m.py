@@ -61,7 +61,6 @@ def _match_columns(alignment: Alignment) -> Mask:
 
 
 def write_a2m(alignment: Alignment, stream: BinaryIO, dots: bool = True) -> list[str]:
-    """Without the dots that pad insertions, it is A3M."""
     check_single_lines(alignment.records)
     every = bytes(range(256))
     tables = np.frombuffer(every.lower().replace(b"-", b".") + every.upper(), np.uint8)
@@ -72,6 +71,11 @@ def write_a2m(alignment: Alignment, stream: BinaryIO, dots: bool = True) -> list
             text = row.tobytes() if dots else row.tobytes().replace(b".", b"")
             stream.write(b">%b\n%b\n" % (encode_text(next(names)), text))
     return _warn_of_caseless_insertions(alignment, offsets == 0)
+
+
+def write_a3m(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    """A2M without the dots that pad insertions."""
+    return write_a2m(alignment, stream, dots=False)
 
 
 def _warn_of_caseless_insertions(alignment: Alignment, is_insertion: Mask) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 from importlib import import_module
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from colinea.data.alignment import Alignment
 from colinea.data.errors import OptionError
@@ -11,27 +11,21 @@ from colinea.io.streams import PathLike, split_compression
 
 class Format(NamedTuple):
     suffixes: tuple[str, ...]  # the first is the one that a batch writes
-    module: str
-    function: str
-    keywords: dict[str, Any] = {}  # noqa: RUF012
-    # Whether records are written one by one, so that parts can follow each other in one file.
-    is_appendable: bool = False
+    module: str = "writers"  # has write_NAME, and is imported only when that is needed
 
 
 _FASTA_SUFFIXES = ".fa .fasta .faa .fna .ffn .frn .fas .fsa .fst .mfa .afa .tfa .pep .aa .nt .cds"
 
 FORMATS = {
-    "fasta": Format(tuple(_FASTA_SUFFIXES.split()), "fasta", "write_fasta", is_appendable=True),
-    "clustal": Format(
-        (".aln", ".clw", ".clu", ".clustal", ".clustalw"), "writers", "write_clustal"
-    ),
-    "stockholm": Format((".sto", ".stk", ".sth", ".stockholm"), "writers", "write_stockholm"),
-    "phylip": Format((".phy", ".phylip"), "writers", "write_phylip"),
-    "nexus": Format((".nex", ".nexus", ".nxs"), "writers", "write_nexus"),
-    "msf": Format((".msf",), "writers", "write_msf"),
-    "pir": Format((".pir", ".ali"), "writers", "write_pir"),
-    "a2m": Format((".a2m",), "a2m", "write_a2m"),
-    "a3m": Format((".a3m",), "a2m", "write_a2m", {"dots": False}),
+    "fasta": Format(tuple(_FASTA_SUFFIXES.split()), "fasta"),
+    "clustal": Format((".aln", ".clw", ".clu", ".clustal", ".clustalw")),
+    "stockholm": Format((".sto", ".stk", ".sth", ".stockholm")),
+    "phylip": Format((".phy", ".phylip")),
+    "nexus": Format((".nex", ".nexus", ".nxs")),
+    "msf": Format((".msf",)),
+    "pir": Format((".pir", ".ali")),
+    "a2m": Format((".a2m",), "a2m"),
+    "a3m": Format((".a3m",), "a2m"),
 }
 _SYNONYMS = {"phylip-relaxed": "phylip", "gcg": "msf"}
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
@@ -58,8 +52,7 @@ def choose_format(asked: str | None, path: PathLike = "-") -> str:
 
 def write_format(alignment: Alignment, stream: BinaryIO, name: str) -> list[str]:
     """Returns warnings of what the format could not hold."""
-    format = FORMATS[name]
-    if not alignment.width and not format.is_appendable:
+    if not alignment.width and name != "fasta":
         raise OptionError(f"an alignment with no columns cannot be written as {name}; try fasta")
-    write = getattr(import_module(f"colinea.io.{format.module}"), format.function)
-    return write(alignment, stream, **format.keywords) or []
+    write = getattr(import_module(f"colinea.io.{FORMATS[name].module}"), f"write_{name}")
+    return write(alignment, stream) or []

@@ -18,7 +18,7 @@ _SIGNATURES = {
     "fastq": r"@.*\n\s*+([A-Za-z]{1000}|[A-Za-z.*\s-]*" + _INDENT + r"\+)",
     "msf": r".*\bMSF:\s++\d++\s++Type:",
     "clustal": r"CLUSTAL|(MUSCLE|Kalign|Biopython|PROBCONS|MSAPROBS).* multiple sequence align",
-    "phylip": r"\d++[ \t\xa0]++\d++[ \t\xa0ISis]*+$",
+    "phylip": r"\d++[ \t\xa0]++\d++[ \t\xa0\rISis]*+$",
 }
 # A title above FASTA may read like one of these.
 _WEAK = ("msf", "clustal", "phylip")

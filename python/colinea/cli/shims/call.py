@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 from colinea.cli.shims.flags import Call
 from colinea.data.alignment import Alignment
-from colinea.data.errors import InputError, OptionError
+from colinea.data.errors import OptionError
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
-from colinea.data.sequence_type import SequenceType, detect_type
+from colinea.data.sequence_type import MixtureError, SequenceType, detect_type
 from colinea.data.tree import Tree
 from colinea.io.fasta import write_fasta
 from colinea.io.sources import load_alignment, load_records, load_tree, stream_records
@@ -77,8 +77,8 @@ def _type(call: Call, records: Records) -> SequenceType:
     """The programs that are stood in for do not stop at a mixture."""
     try:
         return call.type or detect_type(records)
-    except InputError as error:
-        call.warn(str(error).partition("; remove it")[0] + "; all are aligned as protein")
+    except MixtureError as mixture:
+        call.warn(f"{mixture.args[0]}; all are aligned as protein")
         return "protein"
 
 
