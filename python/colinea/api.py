@@ -24,9 +24,10 @@ from colinea.io.sources import (
     stream_records,
 )
 from colinea.io.streams import PathLike, as_binary
-from colinea.methods import pipeline
+from colinea.methods import estimates
 from colinea.methods.base import Method
 from colinea.methods.options import Options, Order
+from colinea.methods.pipeline import align_records
 from colinea.methods.products import save_products, write_product
 from colinea.methods.registry import resolve_method
 from colinea.models.scoring import MatrixLike, load_scoring
@@ -101,7 +102,7 @@ def align(
     settings |= {"order": order, "adjust_direction": adjust_direction, "mask_below": mask_below}
     chosen, options = prepare(method, tree, codon, genetic_code, **settings)
     runtime = Runtime.using(threads, progress)
-    alignment = pipeline.align_records(load_records(sequences), chosen, type, runtime, options)
+    alignment = align_records(load_records(sequences), chosen, type, runtime, options)
     warn_caller(alignment.warnings)
     return alignment
 
@@ -263,7 +264,7 @@ def read_alignment(source: Source) -> Alignment:
 
 def with_confidence(alignment: Source, threads: int | None = None) -> Alignment:
     """The alignment, whatever made it, with an estimated confidence if it had none."""
-    return pipeline.with_confidence(load_alignment(alignment), threads)
+    return estimates.with_confidence(load_alignment(alignment), threads)
 
 
 def _write(source: Source, product: str, target: PathLike | IO[Any]) -> None:
