@@ -62,7 +62,9 @@ def test_secondary_structure_settles_a_tie(states, row, tmp_path):
 
 def test_secondary_structure_has_a_fifth_of_the_weight():
     pair, states = {"a": "WW", "b": "WW"}, {"a": "HX", "b": "HX"}
-    found = colinea.align(pair, "palign", type="protein", secondary_structure=states)
+    found = colinea.align(
+        pair, "palign", type="protein", secondary_structure=states, structure_match=1
+    )
     assert found.details["scores"][0] == pytest.approx(0.8 * 34 + 0.2)
 
 

@@ -1,6 +1,11 @@
 import json
 
+import pytest
+
 import colinea
+from colinea.data.alphabets import PROTEIN
+from colinea.data.family import Family
+from colinea.methods.probpfp import ProbPfp
 from colinea.models.published import PairHmm
 from simulate import family
 
@@ -30,3 +35,9 @@ def test_a_sample_of_pairs_can_stand_for_all():
 
 def test_without_the_swarm_the_parameters_are_the_published_ones():
     assert PairHmm(**details(swarm=False)["parameters"]) == PairHmm()
+
+
+@pytest.mark.parametrize(("length", "asked", "pairs"), [(50, 0, 15), (3000, 0, 4), (3000, 6, 6)])
+def test_long_sequences_are_fitted_on_fewer_pairs(length, asked, pairs):
+    sequences = Family.of_codes(PROTEIN, [bytes(length)] * 8)
+    assert len(ProbPfp(fitness_pairs=asked)._sample(sequences)[1]) == pairs

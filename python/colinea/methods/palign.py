@@ -31,7 +31,8 @@ class Palign(Method):
     # Anything that `align` takes as sequences. Once matched to the records, a state per residue.
     secondary_structure: Any = None
     structure_weight: float = 0.2
-    structure_match: float = 1.0  # the score of two equal states, before that weight
+    # The score of two equal states, before that weight. With the paper's 1, structure does harm.
+    structure_match: float = 20.0
 
     def __post_init__(self) -> None:
         self.require_at_least(1, "k")

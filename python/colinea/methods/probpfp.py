@@ -30,6 +30,8 @@ from colinea.stages.weights import tree_weights
 PARAMETER_RANGES = np.array(
     [(0.004, 0.03), (0.002, 0.02), (0.2, 0.6), (0.8, 0.95), (1e-5, 0.05), (0.05, 0.25)]
 )
+# The swarm aligns its sample hundreds of times, so long sequences get fewer pairs.
+_USUAL_PAIRS, _MOST_CELLS = 15, 3e7
 
 
 def _hmm_at(position: Doubles) -> PairHmm:
@@ -42,13 +44,13 @@ class ProbPfp(Method):
     particles: int = 10
     iterations: int = 30
     target_fitness: float = math.inf
-    fitness_pairs: int = 15  # the size of the sample that the fitness is summed over
+    fitness_pairs: int = 0  # the size of the sample that the fitness is summed over; 0 to choose
     consistency_rounds: int = 2
     refinements: int = 10
 
     def __post_init__(self) -> None:
-        self.require_at_least(1, "particles", "fitness_pairs")
-        self.require_at_least(0, "iterations", "consistency_rounds", "refinements")
+        self.require_at_least(1, "particles")
+        self.require_at_least(0, "iterations", "fitness_pairs", "consistency_rounds", "refinements")
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         hmm, details = self._fit(family, runtime) if self.swarm else (PairHmm(), {})
@@ -94,7 +96,8 @@ class ProbPfp(Method):
     def _sample(self, family: Family) -> tuple[Family, Indices]:
         """The sequences in a fixed sample of the pairs, and those pairs."""
         pairs = all_pairs(len(family))
-        count = min(self.fitness_pairs, len(pairs))
+        affordable = math.ceil(_MOST_CELLS / family.lengths.mean() ** 2)
+        count = min(self.fitness_pairs or min(_USUAL_PAIRS, affordable), len(pairs))
         pairs = pairs[sorted(random.Random(self.seed).sample(range(len(pairs)), count))]
         members = np.unique(pairs)
         sample = Family.of_codes(family.alphabet, [family[k].tobytes() for k in members])
