@@ -5,11 +5,9 @@
 The set is balibase3, whose xml/ folder gives the annotations.
 """
 
-import argparse
 import time
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from timeit import repeat
 
 import numpy as np
@@ -32,8 +30,8 @@ from colinea.evaluation.benchmark.table import Table
 from colinea.evaluation.plots import BLUE, GREEN, ORANGE, Panel, Series, plot
 from colinea.evaluation.sheet import Sheet, fixed
 from colinea.io.sources import load_records
-from manual import DOCS, publish
 from papers import command_seconds
+from studies import DOCS, publish, study_parser
 
 METHODS = ["fast", "accurate", "amps", "palign", "F.NJ.P", "K.UPGMA.I", "F.NJ.C"]
 METHODS += ["clustalo", "kalign", "mafft"]
@@ -124,11 +122,7 @@ def cost_of_advice(table: Table) -> Sheet:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("-o", "--results", required=True)
-    parser.add_argument("-t", "--threads", type=int)
-    arguments = parser.parse_args()
+    arguments = study_parser(__doc__).parse_args()
     folder = arguments.data / "balibase3"
     table = colinea.benchmark(folder, METHODS, arguments.results, threads=arguments.threads)
     examples = with_subset(load_examples(table, Runtime(), "sp", folder / "xml"))

@@ -9,7 +9,6 @@ of the Developer Score, paired by family.
 import argparse
 from collections.abc import Iterator
 from itertools import combinations, product
-from pathlib import Path
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from colinea.evaluation.benchmark.sets import load_set
 from colinea.evaluation.benchmark.statistics import complete_rows, shapiro, wilcoxon, wins
 from colinea.evaluation.sheet import Sheet, fixed, p_value
 from colinea.io.sources import load_records
+from studies import study_parser
 
 SIMILARITIES, TREES, CLASSES = "FQLKP", ["NJ", "UPGMA", "SLMIN", "SLMAX"], ["P", "I", "C", "CI"]
 CONTESTS = [("C", "P"), ("I", "P"), ("C", "I"), ("CI", "P"), ("CI", "I"), ("CI", "C")]
@@ -92,10 +92,7 @@ def stage_sheet(groups: Groups, title: str, labels: list[str], axis: int) -> She
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("-o", "--results", required=True)
-    parser.add_argument("-t", "--threads", type=int)
+    parser = study_parser(__doc__)
     parser.add_argument("--most-sequences", type=int, default=100, help="skip larger families")
     parser.add_argument("--in-full", action="store_true", help="every variant's p-values")
     arguments = parser.parse_args()

@@ -5,7 +5,6 @@
 DATA_DIR holds the sets oxbench and oxbench-extended.
 """
 
-import argparse
 from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
@@ -22,6 +21,7 @@ from colinea.evaluation.benchmark.summary import sweeps
 from colinea.evaluation.benchmark.table import Table
 from colinea.evaluation.sampling import evenly_spaced
 from colinea.evaluation.sheet import Sheet, fixed, p_value
+from studies import study_parser
 
 MATRICES = ["PAM120", "PAM250", "BLOSUM50", "BLOSUM62", "BLOSUM75"]
 PENALTIES = [6, 8, 10, 14]
@@ -51,11 +51,7 @@ def pairs_alone_and_together(folder: Path, table: Table) -> np.ndarray:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("-o", "--results", required=True)
-    parser.add_argument("-t", "--threads", type=int)
-    arguments = parser.parse_args()
+    arguments = study_parser(__doc__).parse_args()
 
     def run(aligners: list, name: str = "oxbench") -> Table:
         return benchmark(

@@ -1,6 +1,6 @@
 """The figures in docs/papers.md.
 
-    python bench/papers.py DATA_DIR [framework explore probpfp palign amps] [--sample N]
+    python bench/papers.py DATA_DIR [framework explore probpfp palign amps growth] [--sample N]
 
 DATA_DIR holds the sets balibase3, balibase2-ref1, homstrad, oxbench and sabmark. Everything runs on
 one thread, and times are CPU times. Comparisons of speed use --timed families of each set.
@@ -20,10 +20,11 @@ from xml.etree import ElementTree
 import numpy as np
 
 import colinea
-from colinea.evaluation.benchmark.api import aligner_named
 from colinea.evaluation.benchmark.sets import Case, load_set
-from colinea.io.sources import load_records
+from colinea.evaluation.sheet import Sheet, fixed
 from colinea.methods.registry import STRATEGIES
+from evolution import simulate
+from studies import publish
 
 Loader = Callable[..., list[Case]]
 
@@ -46,10 +47,9 @@ def accuracy(label: str, cases: Sequence[Case], method: str, **settings: object)
 
 def race(label: str, cases: Sequence[Case], ours: str, peer: str) -> None:
     """Ours is timed in this process, and the peer from its start to its exit."""
-    aligners, seconds = [aligner_named(ours), aligner_named(peer)], np.zeros(2)
-    for case in cases:
-        records = load_records(case.source)
-        seconds += [aligner.run(records, 1).cost.cpu_seconds for aligner in aligners]
+    folder, names = cases[0].source.parent.parent, [case.name for case in cases]
+    table = colinea.benchmark(folder, [ours, peer], only=names, threads=1)
+    seconds = table["cpu_seconds"].sum(axis=0)
     print(f"{label}, {len(cases)} families: {ours} {seconds[0]:.2f} s, {peer} {seconds[1]:.2f} s")
 
 
@@ -157,8 +157,23 @@ def amps(load: Loader, timed: int) -> None:
         accuracy("oxbench", load("oxbench"), "amps", **settings)
 
 
+def growth(load: Loader, timed: int) -> None:
+    """On simulated families. It rewrites the page's table."""
+    shapes = [(4, 60), (10, 300), (100, 300), (10, 3000)]
+    methods = ["clustalw", "F.NJ.P", "F.NJ.I", "F.NJ.C", "F.NJ.CI", "probpfp", "palign", "amps"]
+    with TemporaryDirectory() as folder:
+        Path(folder, "in").mkdir()
+        for index, shape in enumerate(shapes):
+            rows = simulate(*shape, mean_branch=0.1, seed=index).rows
+            colinea.write_alignment(colinea.read_alignment(rows), Path(folder, "in", f"{index}.fa"))
+        seconds = colinea.benchmark(folder, methods, threads=1)["cpu_seconds"]
+    rows = [[f"`{m}`", *(fixed(s, 3) for s in seconds[:, k])] for k, m in enumerate(methods)]
+    header = ["Method", *(f"{count} x {length:,}" for count, length in shapes)]
+    publish(Sheet("CPU seconds", header, rows), "papers.md")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (framework, explore, probpfp, palign, amps)}
+    parts = {part.__name__: part for part in (framework, explore, probpfp, palign, amps, growth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; default: all")

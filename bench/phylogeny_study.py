@@ -17,7 +17,7 @@ from colinea.evaluation.benchmark.statistics import wilcoxon
 from colinea.evaluation.sheet import Sheet, fixed, p_value
 from colinea.evaluation.splits import robinson_foulds
 from evolution import simulate
-from manual import publish
+from studies import publish
 
 SEQUENCES, LENGTH, MEAN_BRANCHES, FAMILIES = 24, 150, (0.15, 0.3, 0.45), 10
 OTHERS = ["accurate", "fast", "muscle", "clustalo", "mafft"]

@@ -12,7 +12,7 @@ import colinea
 from colinea.evaluation.benchmark.report import accuracy_against_time
 from colinea.evaluation.plots import BLUE, ORANGE, plot
 from colinea.methods.registry import METHODS
-from manual import DOCS
+from studies import DOCS
 
 NAMES = {
     "balibase3": "BAliBASE 3",

@@ -6,7 +6,6 @@ It makes the runs that the results file lacks, but for those of `deep`: it learn
 these the file has. Simulated families are written to a folder beside that file.
 """
 
-import argparse
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,7 @@ from colinea.evaluation.advisor.model import SHIPPED, Advisor
 from colinea.evaluation.benchmark.table import Table
 from colinea.evaluation.sheet import Sheet, fixed
 from evolution import simulate
-from manual import publish
+from studies import publish, study_parser
 
 METHODS = ["fast", "auto", "accurate", "amps", "palign", "F.NJ.P", "K.UPGMA.I", "F.NJ.C"]
 PROTEIN_SETS, NUCLEOTIDE_SETS = ["balibase3", "homstrad", "sabmark"], ["rfam", "balibase2-dna"]
@@ -63,11 +62,7 @@ def error_on(advisor: Advisor, table: Table) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("-o", "--results", required=True)
-    parser.add_argument("-t", "--threads", type=int)
-    arguments = parser.parse_args()
+    arguments = study_parser(__doc__).parse_args()
 
     def run(names: list, methods: list[str], sample: int | None = None) -> Table:
         folders = [arguments.data / name for name in names]

@@ -59,6 +59,15 @@ def test_the_true_alignment_beats_a_shifted_one():
     assert good.weighted_sum_of_pairs > bad.weighted_sum_of_pairs
 
 
+def test_a_large_alignment_is_judged_by_a_sample(monkeypatch):
+    rows = true_alignment(90, 60, indel=0.01)
+    exact = vars(colinea.score_alone(rows))
+    monkeypatch.setattr("colinea.evaluation.intrinsic._MOST_RESIDUES", 2000)
+    estimate = vars(colinea.score_alone([*rows, "-" * len(rows[0])]))
+    assert estimate == pytest.approx(exact, rel=0.1)
+    assert estimate != exact
+
+
 def test_trees(tmp_path, colinea_main):
     (first := tmp_path / "1.nwk").write_text("((a,b),c,(d,e));\n")
     (second := tmp_path / "2.nwk").write_text("(((a:1,c:1)0.9:1,b:1),(d,e));\n")

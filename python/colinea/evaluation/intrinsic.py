@@ -1,25 +1,30 @@
 """Judging an alignment with nothing to compare it with."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
-from colinea.data.arrays import Floats
+from colinea.data.arrays import Floats, Indices
 from colinea.data.errors import InputError
 from colinea.data.family import Family
+from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of
 from colinea.evaluation.identity import mean_identity
 from colinea.evaluation.sampling import MOST_PARTNERS, evenly_spaced
 from colinea.io.sources import Source, load_alignment
-from colinea.methods.pipeline import with_confidence
+from colinea.methods.estimates import with_confidence
 from colinea.models.series import pair_scoring
 from colinea.stages.guide_tree import cluster
 from colinea.stages.posteriors import all_pairs
 from colinea.stages.similarity import kmer_similarity
 from colinea.stages.tallies import weighted_pair_scores
 from colinea.stages.weights import tree_weights
+
+# Past this many residues fewer rows are sampled, since judging a residue takes microseconds.
+_MOST_RESIDUES, _FEWEST_ROWS = 1_000_000, 24
 
 
 @dataclass(frozen=True)
@@ -37,16 +42,22 @@ def confidence_of(alignment: Alignment, kind: SequenceType, threads: int | None)
     return with_confidence(replace(alignment, type=kind), threads).require_confidence()
 
 
-def _weighted_sum_of_pairs(alignment: Alignment, kind: SequenceType, runtime: Runtime) -> float:
+def _sample(alignment: Alignment, present: Indices) -> Alignment:
+    """Evenly spaced rows, of those that have residues."""
+    affordable = _MOST_RESIDUES * len(present) // len(alignment.layout.columns)
+    rows = present[evenly_spaced(len(present), min(max(affordable, _FEWEST_ROWS), MOST_PARTNERS))]
+    residues = [alignment.records.residues[row] for row in rows.tolist()]
+    return Alignment(Records([""] * len(rows), residues), alignment.layout.take(rows))
+
+
+def _mean_pair_score(alignment: Alignment, kind: SequenceType, runtime: Runtime) -> float:
     """The weights come from the sequences alone, so that alignments of one family compare."""
-    present = np.flatnonzero(np.diff(alignment.layout.starts))
-    rows, alphabet = present[evenly_spaced(len(present), MOST_PARTNERS)], alphabet_of(kind)
-    residues = [alphabet.encode(alignment.records.residues[row]) for row in rows.tolist()]
-    family = Family.of_codes(alphabet, residues)
-    weights = len(rows) * tree_weights(cluster(1 - kmer_similarity(family, runtime)))
-    layout, pairs = alignment.layout.take(rows), all_pairs(len(rows))
-    terms = weighted_pair_scores(family, pair_scoring(alphabet), weights, runtime, layout, pairs)
-    return float(terms.mean()) * len(present) * (len(present) - 1) / 2
+    alphabet, count = alphabet_of(kind), len(alignment)
+    family = Family.of_codes(alphabet, list(map(alphabet.encode, alignment.records.residues)))
+    weights = count * tree_weights(cluster(1 - kmer_similarity(family, runtime)))
+    scoring, pairs = pair_scoring(alphabet), all_pairs(count)
+    terms = weighted_pair_scores(family, scoring, weights, runtime, alignment.layout, pairs)
+    return float(terms.mean())
 
 
 def score_alone(
@@ -54,16 +65,16 @@ def score_alone(
 ) -> IntrinsicScores:
     """The weighted sum of pairs, the identity and the expected accuracy of any alignment."""
     alignment = load_alignment(alignment)
-    columns = alignment.layout.columns
-    partners = np.bincount(columns)[columns] - 1
+    present = np.flatnonzero(alignment.records.lengths)
+    sample = _sample(alignment, present) if len(present) else alignment
+    partners = np.bincount(sample.layout.columns)[sample.layout.columns] - 1
     if not partners.any():
         raise InputError(
             f"{alignment.records.source}: aligns no two residues, so nothing can be scored"
         )
     kind = type or alignment.known_type()
-    confidence = np.nan_to_num(confidence_of(alignment, kind, threads))
     return IntrinsicScores(
-        _weighted_sum_of_pairs(alignment, kind, Runtime.using(threads)),
-        *mean_identity(alignment),
-        float(np.average(confidence, weights=partners)),
+        _mean_pair_score(sample, kind, Runtime.using(threads)) * math.comb(len(present), 2),
+        *mean_identity(sample),
+        float(np.average(np.nan_to_num(confidence_of(sample, kind, threads)), weights=partners)),
     )

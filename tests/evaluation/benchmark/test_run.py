@@ -108,6 +108,26 @@ def test_other_files_are_refused_and_unharmed(small_set, results):
         read_results(results)
 
 
+def test_a_file_that_was_edited_with_sql(small_set, results):
+    benchmark(small_set, ["fast", "amps"], results, sample=2)
+    sql(results, "DELETE FROM methods WHERE name = 'fast'")
+    assert read_results(results).methods == ["amps"]
+    sql(results, "UPDATE runs SET sp = 'high'")
+    with pytest.raises(colinea.InputError, match="is damaged"):
+        read_results(results)
+
+
+def test_damaged_bytes_give_results_or_one_line(small_set, results, colinea_main):
+    benchmark(small_set, ["fast"], results, sample=2)
+    whole, generator = np.fromfile(results, np.uint8), np.random.default_rng(0)
+    for place in generator.choice(np.flatnonzero(whole), 100):
+        damaged = whole.copy()
+        damaged[place] = generator.integers(256)
+        damaged.tofile(results)
+        status, _, message = colinea_main("benchmark", "-o", results, "--export", "-")
+        assert (status, message.count("\n")) in [(0, 0), (1, 1)]
+
+
 def test_a_sample_covers_every_subset(small_set):
     assert [case.name for case in load_set(small_set, sample=3)] == ["sup_1", "sup_3", "twi_5"]
 

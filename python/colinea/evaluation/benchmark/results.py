@@ -157,5 +157,7 @@ def open_results(path: PathLike | None, create: bool = False) -> Iterator[Result
                 raise InputError(f"{path}: is of version {version}; this Colinea reads {VERSION}")
             connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")
             yield results
-    except sqlite3.DatabaseError as error:
-        raise InputError(f"{path}: {error}") from error
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        # SQLite's message may quote a damaged schema, which need not be one line, or even text.
+        cause = str(error).partition("\n")[0] if isinstance(error, sqlite3.Error) else "is damaged"
+        raise InputError(f"{path}: {cause}") from error

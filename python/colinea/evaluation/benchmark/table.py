@@ -68,9 +68,20 @@ class Table:
 
 
 def load_table(results: Results) -> Table:
-    runs = results.query(f"SELECT family, method, error, {', '.join(VALUES)} FROM runs")
-    if not runs:
+    if not results.query("SELECT 1 FROM runs LIMIT 1"):
         raise InputError(f"{results.source}: holds no runs")
+    try:
+        return _load(results)
+    except (ValueError, TypeError, LookupError) as error:
+        raise InputError(f"{results.source}: is damaged ({error})") from None
+
+
+def _load(results: Results) -> Table:
+    # SQLite's own shell deletes a family or a method without its runs.
+    runs = results.query(
+        f"SELECT family, method, error, {', '.join(VALUES)} FROM runs "
+        "WHERE family IN (SELECT id FROM families) AND method IN (SELECT id FROM methods)"
+    )
     families = results.query(
         "SELECT * FROM families WHERE id IN (SELECT family FROM runs) ORDER BY set_name, name"
     )
@@ -85,9 +96,9 @@ def load_table(results: Results) -> Table:
     errors[places] = [run[2] for run in runs]
     succeeded[places] = [run[2] is None for run in runs]
     return Table(
-        {name: np.array([family[name] for family in families]) for name in _LABELS}
+        {name: np.array([family[name] for family in families], str) for name in _LABELS}
         | {name: np.array([family[name] for family in families], np.float64) for name in FACTS},
-        [method["name"] for method in methods],
+        [str(method["name"]) for method in methods],
         {name: values[..., index] for index, name in enumerate(VALUES)},
         errors,
         succeeded,
