@@ -147,6 +147,19 @@ print((score_all_pairs(*problem, Runtime(4)) == expected).all())
 """) == ["True"]
 
 
+def test_python_threads_that_cannot_start_are_done_without(monkeypatch):
+    def refuse(thread):
+        refused.append(thread)
+        raise RuntimeError("can't start new thread")
+
+    sequences, refused = family(45, 120, change=0.5), []
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert colinea.align(sequences, "accurate", threads=2) == colinea.align(
+        sequences, "accurate", threads=1
+    )
+    assert refused
+
+
 def test_work_that_fits_only_with_fewer_threads_gets_fewer(monkeypatch):
     class Hungry(Fast):
         def memory_needed(self, family, threads):

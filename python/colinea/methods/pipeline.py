@@ -15,7 +15,6 @@ from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
 from colinea.methods.estimates import ONE_LEAF, confidence_of, with_tree
-from colinea.methods.estimates import with_confidence as with_confidence
 from colinea.methods.memory import threads_that_fit
 from colinea.methods.options import Options
 from colinea.stages.distinct import select_all, select_distinct

@@ -43,11 +43,16 @@ def align_progressively(
     for node in map(make, tree.bottom_up()) if at_once == 1 else _in_threads(make, tree, at_once):
         if node >= tree.leaf_count:
             runtime.report("merging", len(merges), len(tree.joins))
+    if tree.root not in merges:
+        return align_progressively(tree, aligner, runtime)
     return _lay_out(tree, merges)
 
 
 def _in_threads(make: Callable[[int], int], tree: Tree, threads: int) -> Iterator[int]:
-    """Makes each node once its children are made. Leaves fill the time that merges leave idle."""
+    """Makes each node once its children are made. Leaves fill the time that merges leave idle.
+
+    It stops short if the process may start no more threads.
+    """
     from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
     parents = {child: node for node, *children in tree.top_down() for child in children}
@@ -57,7 +62,10 @@ def _in_threads(make: Callable[[int], int], tree: Tree, threads: int) -> Iterato
     with ThreadPoolExecutor(threads) as pool:
         while ready or running:
             while ready and len(running) <= threads:
-                running.add(pool.submit(make, ready.pop()))
+                try:
+                    running.add(pool.submit(make, ready.pop()))
+                except RuntimeError:
+                    return
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for node in map(Future.result, finished):
                 made.add(node)
