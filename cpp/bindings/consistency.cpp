@@ -46,39 +46,6 @@ Posteriors relax_all(const Runtime& runtime, const Posteriors& posteriors,
   return without_gil([&] { return relax(runtime, posteriors, weights.data(), threshold); });
 }
 
-// As plain arrays, for another process: starts, pairs, where each pair's cells start, and the
-// cells.
-py::tuple pack(const Posteriors& posteriors) {
-  std::vector<int64_t> pairs, cell_starts{0};
-  Array<Cell> cells(posteriors.cell_count());
-  for (size_t k = 0; k < posteriors.pairs.size(); ++k) {
-    const Cells& matrix = posteriors.matrices[k];
-    pairs.insert(pairs.end(), {posteriors.pairs[k].x, posteriors.pairs[k].y});
-    std::copy(matrix.begin(), matrix.end(), cells.mutable_data() + cell_starts.back());
-    cell_starts.push_back(cell_starts.back() + matrix.size());
-  }
-  const std::vector<int64_t> starts(posteriors.starts.begin(), posteriors.starts.end());
-  return py::make_tuple(to_array(starts),
-                        Array<int64_t>({pairs.size() / 2, size_t{2}}, pairs.data()),
-                        to_array(cell_starts), cells);
-}
-
-Posteriors unpack(const Array<int64_t>& starts, const Array<int64_t>& pairs,
-                  const Array<int64_t>& cell_starts, const Array<Cell>& cells) {
-  require(starts.size() > 0, "starts must not be empty");
-  Posteriors result(checked_starts(starts, starts.data()[starts.size() - 1]),
-                    checked_pairs(pairs, starts.size() - 1));
-  const std::vector<size_t> bounds = checked_starts(cell_starts, cells.size());
-  require(bounds.size() == result.pairs.size() + 1, "each pair needs one matrix");
-  for (size_t k = 0; k < result.pairs.size(); ++k) {
-    const size_t count = bounds[k + 1] - bounds[k];
-    const Array<Cell> view(count, cells.data() + bounds[k], cells);
-    check_cells(view, result.length(result.pairs[k].x), result.length(result.pairs[k].y));
-    std::copy_n(view.data(), count, result.matrices[k].reset(count));
-  }
-  return result;
-}
-
 }  // namespace
 
 void bind_consistency(py::module_& module) {
@@ -99,9 +66,6 @@ void bind_consistency(py::module_& module) {
                require(threshold >= 0, "the threshold must not be negative");
                return without_gil([&] { return extend_library(runtime, posteriors, threshold); });
              });
-  module.def("pack_posteriors", &pack);
-  module.def("unpack_posteriors", &unpack, exact("starts"), exact("pairs"), exact("cell_starts"),
-             exact("cells"));
 }
 
 }  // namespace colinea

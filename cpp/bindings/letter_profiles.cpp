@@ -8,7 +8,7 @@
 namespace colinea {
 namespace {
 
-constexpr size_t kAnyCode = 256;
+constexpr size_t kAnyCode = 256;  // a letter scoring takes those that it lacks as unknown
 
 bool is_cost(double value) { return value >= 0 && value < 1e6; }
 
@@ -54,7 +54,7 @@ py::tuple merge_joins(const Runtime& runtime, const LetterScoring& scoring,
 AlignedRows checked_rows(const Array<uint8_t>& codes, const Array<int64_t>& starts,
                          const Array<int32_t>& columns, const Array<double>& weights,
                          size_t width) {
-  AlignedRows rows{checked_sequences(codes, starts, 32),
+  AlignedRows rows{checked_sequences(codes, starts, kAnyCode),
                    {},
                    {weights.data(), weights.data() + weights.size()},
                    width};
@@ -81,7 +81,7 @@ Backbone make_backbone(const LetterScoring& scoring, const Array<uint8_t>& codes
 Array<int32_t> place(const Backbone& backbone, const Runtime& runtime, const Array<uint8_t>& codes,
                      const Array<int64_t>& starts, const Array<int64_t>& relatives,
                      bool fragments) {
-  const auto sequences = checked_sequences(codes, starts, 32);
+  const auto sequences = checked_sequences(codes, starts, kAnyCode);
   require(relatives.ndim() == 2 && size_t(relatives.shape(0)) == sequences.size() &&
               std::all_of(relatives.data(), relatives.data() + relatives.size(),
                           [&](size_t row) { return row < backbone.row_count(); }),

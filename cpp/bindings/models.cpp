@@ -14,7 +14,7 @@ Array<T> exactly(const py::handle& object) {
   return py::reinterpret_borrow<Array<T>>(object);
 }
 
-// A view of a colinea.models.automaton.Automaton, which must outlive it.
+// A view of a colinea.models.automaton.Automaton. It must outlive the view, and own its arrays.
 FamilyAutomaton checked_automaton(const py::object& source, const Array<uint8_t>& codes,
                                   float threshold) {
   require(threshold >= 0, "the threshold must not be negative");

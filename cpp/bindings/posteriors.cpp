@@ -23,6 +23,34 @@ Array<int64_t> pair_array(const Posteriors& posteriors) {
   return pairs;
 }
 
+// As plain arrays, for another process: starts, pairs, where each pair's cells start, and cells.
+py::tuple pack(const Posteriors& posteriors) {
+  std::vector<int64_t> cell_starts{0};
+  Array<Cell> cells(posteriors.cell_count());
+  for (const Cells& matrix : posteriors.matrices) {
+    std::copy(matrix.begin(), matrix.end(), cells.mutable_data() + cell_starts.back());
+    cell_starts.push_back(cell_starts.back() + matrix.size());
+  }
+  const std::vector<int64_t> starts(posteriors.starts.begin(), posteriors.starts.end());
+  return py::make_tuple(to_array(starts), pair_array(posteriors), to_array(cell_starts), cells);
+}
+
+Posteriors unpack(const Array<int64_t>& starts, const Array<int64_t>& pairs,
+                  const Array<int64_t>& cell_starts, const Array<Cell>& cells) {
+  require(starts.size() > 0, "starts must not be empty");
+  Posteriors result(checked_starts(starts, starts.data()[starts.size() - 1]),
+                    checked_pairs(pairs, starts.size() - 1));
+  const std::vector<size_t> bounds = checked_starts(cell_starts, cells.size());
+  require(bounds.size() == result.pairs.size() + 1, "each pair needs one matrix");
+  for (size_t k = 0; k < result.pairs.size(); ++k) {
+    const size_t count = bounds[k + 1] - bounds[k];
+    const Array<Cell> view(count, cells.data() + bounds[k], cells);
+    check_cells(view, result.length(result.pairs[k].x), result.length(result.pairs[k].y));
+    std::copy_n(view.data(), count, result.matrices[k].reset(count));
+  }
+  return result;
+}
+
 }  // namespace
 
 void bind_posteriors(py::module_& module) {
@@ -35,6 +63,9 @@ void bind_posteriors(py::module_& module) {
   module.def("expected_matches", [](const Runtime& runtime, const Posteriors& posteriors) {
     return to_array(without_gil([&] { return expected_matches(runtime, posteriors); }));
   });
+  module.def("pack_posteriors", &pack);
+  module.def("unpack_posteriors", &unpack, exact("starts"), exact("pairs"), exact("cell_starts"),
+             exact("cells"));
 }
 
 }  // namespace colinea

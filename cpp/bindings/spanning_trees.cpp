@@ -17,7 +17,7 @@ Members checked_members(const Distances& distances, const Array<int64_t>& member
 
 Distances make_distances(const Runtime& runtime, const Array<uint8_t>& codes,
                          const Array<int64_t>& starts, size_t letters, bool by_words) {
-  auto sequences = checked_sequences(codes, starts, 32);
+  auto sequences = checked_sequences(codes, starts, Distances::kMostCodes);
   return without_gil([&] { return Distances(runtime, std::move(sequences), letters, by_words); });
 }
 

@@ -14,7 +14,6 @@ constexpr size_t kSketchLog2 = 14, kSketchBits = size_t{1} << kSketchLog2;
 constexpr size_t kSketchWords = kSketchBits / 64;
 constexpr double kWordsSampled = kSketchBits / 4;  // of a sequence of the mean length
 constexpr double kWordRarityBits = 3;
-constexpr size_t kAllCodes = 32;
 constexpr float kChanceDiscounted = 0.85f;
 // The share of letters that words seem to show agreeing in unrelated sequences.
 constexpr float kWordsByChance = 0.4f;
@@ -89,7 +88,8 @@ void Distances::compare(Target target, const int64_t* xs, size_t x_count, const 
   const std::vector<Sequence> rows = gather(xs, x_count), columns = gather(ys, y_count);
   Buffer<int64_t> lcs(word_size_ ? 0 : x_count * y_count);
   if (!word_size_) {
-    lcs_block[target](kAllCodes, rows.data(), x_count, columns.data(), y_count, lcs.data(), worker);
+    lcs_block[target](kMostCodes, rows.data(), x_count, columns.data(), y_count, lcs.data(),
+                      worker);
   }
   for (size_t x = 0, at = 0; x < x_count; ++x) {
     for (size_t y = 0; y < y_count; ++y, ++at) {

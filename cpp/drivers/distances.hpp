@@ -14,6 +14,8 @@ namespace colinea {
 
 class Distances {
  public:
+  static constexpr size_t kMostCodes = 32;
+
   // m is the longest common subsequence or, with `by_words`, an estimate from a fixed-size sample
   // of each sequence's words. Codes from `letters` up are ambiguous.
   Distances(const Runtime& runtime, std::vector<Sequence> sequences, size_t letters, bool by_words);

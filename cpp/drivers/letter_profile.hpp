@@ -1,4 +1,4 @@
-// An alignment summed up as letter frequencies, and the sum-of-pairs alignment of two such.
+// An alignment summed up as letter frequencies.
 #pragma once
 
 #include <vector>
@@ -45,11 +45,6 @@ struct AlignedRows {
 LetterProfile profile_of_rows(const LetterScoring& scoring, const AlignedRows& aligned);
 
 LetterProfile profile_of_sequence(const LetterScoring& scoring, Sequence sequence);
-
-// The columns that match, as numbered in the two alignments. It is fastest when x has fewer rows.
-// A fragment pays nothing for the columns of y beyond its ends.
-Cells match_profiles(Target target, const LetterScoring& scoring, const LetterProfile& x,
-                     const LetterProfile& y, bool x_is_fragment, Worker& worker);
 
 LetterProfile join_profiles(const LetterScoring& scoring, const LetterProfile& x,
                             const LetterProfile& y, const ColumnMerge& merge);

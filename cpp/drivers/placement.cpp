@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "drivers/profile_matching.hpp"
+
 namespace colinea {
 
 Backbone::Backbone(const LetterScoring& scoring, AlignedRows rows)
@@ -42,9 +44,8 @@ void Backbone::place(const Runtime& runtime, const std::vector<Sequence>& sequen
 }
 
 ColumnMerge Backbone::merge_with(const Runtime& runtime, const Backbone& other) const {
-  Cells matches;
-  parallel_for(runtime, 1, 0, [&](size_t, Worker& worker) {
-    matches = match_profiles(runtime.target, scoring_, whole_, other.whole_, false, worker);
+  const Cells matches = run_alone(runtime, [&](Worker& worker) {
+    return match_profiles(runtime.target, scoring_, whole_, other.whole_, false, worker);
   });
   return merge_by_chain(matches, rows_.width, other.rows_.width);
 }

@@ -1,10 +1,11 @@
 // The sum of pairs charges three things. A new gap is charged to the rows that it breaks, and only
 // extended in rows that already have a gap or have ended there. Two matched columns score their
 // letters, and pay where a residue of one meets an existing gap of the other.
+#include "drivers/profile_matching.hpp"
+
 #include <algorithm>
 
 #include "drivers/anchors.hpp"
-#include "drivers/letter_profile.hpp"
 #include "kernels/profile.hpp"
 
 namespace colinea {
@@ -125,6 +126,7 @@ Cells match_profiles(Target target, const LetterScoring& scoring, const LetterPr
                      const LetterProfile& y, bool x_is_fragment, Worker& worker) {
   const size_t letters = scoring.letters, depth = letters + 1;
   const GapCosts x_costs(scoring, x), y_costs(scoring, y);
+  worker.tick(x.length() + y.length());
   if (x_is_fragment) {
     for (const size_t end : {size_t{0}, x.length()}) x_costs.open[end] = x_costs.extend[end] = 0;
   }
@@ -142,6 +144,7 @@ Cells match_profiles(Target target, const LetterScoring& scoring, const LetterPr
                    &costs.open[first], &costs.extend[first], last - first};
   };
 
+  worker.tick(x.length() + y.length());
   const std::vector<Point> points = waypoints(target, letters, x, y, worker);
   const Point* const corner = &points.back();
   Cells matches;

@@ -6,6 +6,8 @@
 #include <memory>
 #include <numeric>
 
+#include "drivers/profile_matching.hpp"
+
 namespace colinea {
 namespace {
 
@@ -143,14 +145,17 @@ class Forest {
   void make(size_t node, Worker& worker) {
     const auto [smaller, larger] = children(node);
     const LetterProfile x = take_profile(smaller), y = take_profile(larger);
+    worker.tick(x.length() + y.length());
     const Cells matches = match_profiles(runtime_.target, scoring_, x, y, false, worker);
     const ColumnMerge merge = merge_by_chain(matches, x.width, y.width);
     nodes_[smaller].runs = runs_of(merge.x);
     nodes_[larger].runs = runs_of(merge.y);
     widths[node] = merge.width;
     if (nodes_[node].parent == kNoParent) return;
+    worker.tick(merge.width);
     nodes_[node].profile = std::make_unique<LetterProfile>(join_profiles(scoring_, x, y, merge));
     nodes_[node].profile->weight = std::pow(double(nodes_[node].leaves), kWeightPower);
+    worker.tick(merge.width);
   }
 
   const Runtime& runtime_;

@@ -6,22 +6,6 @@
 
 namespace colinea::COLINEA_TARGET {
 
-// Each lane of a and b is two 16-bit integers; returns a.low * b.low + a.high * b.high.
-COLINEA_INLINE Vector<int32_t> multiply_pairs(Vector<int32_t> a, Vector<int32_t> b) {
-#if defined(__AVX512BW__)
-  return Vector<int32_t>(_mm512_madd_epi16(__m512i(a), __m512i(b)));
-#elif defined(__AVX2__)
-  return Vector<int32_t>(_mm256_madd_epi16(__m256i(a), __m256i(b)));
-#elif defined(__SSE2__)
-  return Vector<int32_t>(_mm_madd_epi16(__m128i(a), __m128i(b)));
-#else
-  const auto low = [](Vector<int32_t> v) {
-    return Vector<int32_t>(Vector<uint32_t>(v) << 16) >> 16;
-  };
-  return low(a) * low(b) + (a >> 16) * (b >> 16);
-#endif
-}
-
 template <class T>
 class MatchOdds {
   using V = Vector<T>;

@@ -117,6 +117,26 @@ COLINEA_INLINE Vector<T> prefix_max(Vector<T> vector, Vector<T> lowest) {
   }
 }
 
+// Each lane of a and b is two 16-bit integers; returns a.low * b.low + a.high * b.high.
+COLINEA_INLINE Vector<int32_t> multiply_pairs(Vector<int32_t> a, Vector<int32_t> b) {
+#if defined(__AVX512BW__)
+  return Vector<int32_t>(_mm512_madd_epi16(__m512i(a), __m512i(b)));
+#elif defined(__AVX2__)
+  return Vector<int32_t>(_mm256_madd_epi16(__m256i(a), __m256i(b)));
+#elif defined(__SSE2__)
+  return Vector<int32_t>(_mm_madd_epi16(__m128i(a), __m128i(b)));
+#elif defined(__aarch64__)
+  const auto x = int16x8_t(a), y = int16x8_t(b);
+  return Vector<int32_t>(
+      vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
+#else
+  const auto low = [](Vector<int32_t> v) {
+    return Vector<int32_t>(Vector<uint32_t>(v) << 16) >> 16;
+  };
+  return low(a) * low(b) + (a >> 16) * (b >> 16);
+#endif
+}
+
 // Bit k is set when a[k] > b[k].
 template <class T>
 COLINEA_INLINE unsigned greater_bits(Vector<T> a, Vector<T> b) {
