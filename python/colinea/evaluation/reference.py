@@ -179,14 +179,6 @@ class Scores:
         return f"<Scores sp={self.sp:.4f} tc={self.tc:.4f}>"
 
 
-def matching_rows(test: Alignment, reference: Alignment) -> Indices:
-    return match_records(test.records, reference.records)
-
-
-def score_against(test: Alignment, reference: Alignment) -> Scores:
-    return Scores(test, reference)
-
-
 def score(test: Source, reference: Source) -> Scores:
     """The share of the reference's residue pairs (sp) and columns (tc) that the test reproduces.
 
