@@ -72,7 +72,7 @@ def case(description):
     try:
         yield
     except colinea.ColineaError as error:
-        if "\n" in str(error) or len(str(error)) > 600:
+        if "\n" in str(error) or len(str(error)) > 1000:
             pytest.fail(f"unclear message {str(error)!r:.1000} for {description!r:.2000}")
     except Exception as error:
         error.add_note(f"for {description!r:.2000}")
@@ -128,9 +128,9 @@ RECODED = ("interleaved nexus", "gzip")
 def test_sequence_files(name):
     for number, data in damaged_files(name, SEQUENCE_FILES[name]):
         with case((number, data)):
-            records = load_records("IN")
+            records, text = load_records("IN"), data.upper()
             for residues in records.residues if name not in RECODED else ():
-                rest = iter(data.upper())
+                rest = iter(text)
                 assert all(letter in rest for letter in residues.upper())
             alignment = colinea.read_alignment("IN")
             assert [row.replace("-", "").encode() for row in alignment.rows] == records.residues

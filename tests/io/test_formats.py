@@ -70,14 +70,15 @@ def test_msf_checksums_are_those_of_gcg():
 
 
 AWKWARD = ["same name", "same name", "same_name_2", "#=GF x", "", "it's (a:1,b); [c]", "//"]
+AWKWARD += ["\ufeff", ">P1;x"]
 
 
 @pytest.mark.parametrize("format", ["clustal", "stockholm", "phylip", "nexus", "msf", "pir"])
 def test_names_that_do_not_fit_are_reported_and_never_merged(format):
-    alignment = colinea.read_alignment(zip(AWKWARD, true_alignment(7, 70), strict=True))
+    alignment = colinea.read_alignment(zip(AWKWARD, true_alignment(9, 70), strict=True))
     with pytest.warns(colinea.ColineaWarning, match=r"record 2 \('same name'\).*cannot hold"):
         back = read(written(alignment, format))
-    assert (back.rows, len(set(back.names))) == (alignment.rows, 7)
+    assert (back.rows, len(set(back.names))) == (alignment.rows, 9)
 
 
 @pytest.mark.parametrize("format", ["stockholm", "nexus", "pir"])

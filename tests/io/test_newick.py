@@ -62,6 +62,7 @@ def test_trees_as_programs_write_them(text):
         ("(a,b),c);", "not Newick"),
         ("(a,'b,c);", "not Newick"),
         ("(a:x,b,c);", "expected a branch length"),
+        ("(a:1e308,b,c);", "expected a branch length"),
         ("(a,b,c);\n(a,b,c);", "line 2.*more after"),
         ("(a,b);", r"record 3 \('c'\): is not in the tree"),
         ("(a,b,c,e);", "leaf 'e' names no record"),

@@ -120,7 +120,8 @@ def write_fasta(alignment: Alignment, stream: BinaryIO, line_length: int = 60) -
     """A line length of 0 puts each row on one line."""
     check_single_lines(alignment.records)
     headers = (b">%b\n" % encode_text(name) for name in alignment.records.names)
-    write_rows(stream, headers, alignment.blocks(line_length or max(1, alignment.width)))
+    whole = max(1, alignment.width)
+    write_rows(stream, headers, alignment.blocks(min(line_length or whole, whole)))
 
 
 def write_rows(stream: BinaryIO, openings: Iterator[bytes], blocks: Iterable[Codes]) -> None:

@@ -1,13 +1,12 @@
 """MAFFT's own formats: its guide trees, and its maps of added sequences."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from colinea.data.alignment import Alignment
 from colinea.data.errors import InputError
-from colinea.data.tree import Tree
+from colinea.data.tree import LONGEST_BRANCH, Tree
 from colinea.data.tree_builder import TreeBuilder
 from colinea.io.streams import PathLike, read_text
 from colinea.io.tables import Insertion
@@ -21,7 +20,7 @@ def read_merges(path: PathLike) -> Tree:
         for first, second, *lengths in lines:
             children = tops.pop(first), tops.pop(second)
             for child, length in zip(children, map(float, lengths[:2]), strict=True):
-                if not math.isfinite(length):
+                if not abs(length) <= LONGEST_BRANCH:
                     raise ValueError
                 builder.branch_lengths[child] = max(0.0, length)
             tops[min(first, second, key=int)] = builder.join_all(children)

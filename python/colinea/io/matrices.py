@@ -9,6 +9,7 @@ import numpy as np
 from colinea.data.arrays import Doubles
 from colinea.data.errors import InputError, excerpt
 from colinea.data.records import Records, split_header
+from colinea.data.tree import LONGEST_BRANCH
 from colinea.io.names import one_word_names
 from colinea.io.streams import PathLike, read_text
 
@@ -45,6 +46,6 @@ def read_distances(path: PathLike, records: Records) -> Doubles:
         distances = table[:, 1:].astype(np.float64)
     except ValueError as error:
         raise InputError(f"{path}: {excerpt(error)}") from None
-    if not np.isfinite(distances).all():
-        raise InputError(f"{path}: every distance must be a finite number")
+    if not (abs(distances) <= LONGEST_BRANCH).all():
+        raise InputError(f"{path}: every distance must be a number, up to {LONGEST_BRANCH}")
     return (distances + distances.T) / 2

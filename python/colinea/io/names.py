@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from colinea.data.records import Records, split_header
 
 _NEWICK_WORD = re.compile(r"[A-Za-z0-9_.|/+-]+")
-# A word that a reader would take for markup, for an indent, or for a line of conservation marks.
-_MARKUP = re.compile(
-    r"[#>\ufeff\u200b]|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython)$"
-)
+# A word that a reader would take for markup, or for a line of conservation marks.
+_MARKUP = re.compile(r"[#>]|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython)$")
+
+
+def without_invisible(text: str) -> str:
+    """Byte-order marks and zero-width spaces, which readers drop."""
+    return text.replace("\ufeff", "").replace("\u200b", "")
 
 
 def quoted(name: str, plain: re.Pattern[str] = _NEWICK_WORD) -> str:
@@ -33,6 +36,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 def one_word_names(names: Sequence[str]) -> list[str]:
     """First words or, where they clash, whole names with underscores."""
+    names = list(map(without_invisible, names))
     words = [split_header(name)[0] for name in names]
     counts = Counter(words)
     words = [

@@ -1,6 +1,5 @@
 """Trees in Newick. Nothing here recurses, and any text survives as a leaf's name."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field
 
 from colinea.data.errors import InputError, excerpt
 from colinea.data.records import Records, split_header
-from colinea.data.tree import Tree
+from colinea.data.tree import LONGEST_BRANCH, Tree
 from colinea.data.tree_builder import TreeBuilder
 from colinea.io.names import quoted
 
@@ -78,7 +77,7 @@ def parse_newick(text: str, source: str) -> Newick:
 
 def _number(token: str) -> float | None:
     try:
-        return number if math.isfinite(number := float(token)) else None
+        return number if abs(number := float(token)) <= LONGEST_BRANCH else None
     except ValueError:
         return None
 

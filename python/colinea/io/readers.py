@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from colinea.data.errors import InputError, excerpt
 from colinea.data.residues import StrayCharacterError
+from colinea.io.names import without_invisible
 from colinea.io.nexus import read_nexus
 from colinea.io.objects import header_of
 
@@ -46,7 +47,7 @@ def _tidy_lines(text: str, keep_breaks: bool) -> list[str]:
 
     Breaks are the blank lines that are left once any double spacing is undone.
     """
-    text = text.replace("\xa0", " ").replace("\ufeff", "").replace("\u200b", "")
+    text = without_invisible(text).replace("\xa0", " ")
     lines = [line.rstrip() for line in text.split("\n")]
     indent = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
     if keep_breaks and not any(lines[1::2]):

@@ -20,7 +20,13 @@ from colinea.data.conversions import seq_records
 from colinea.data.records import Records, split_header
 from colinea.data.stretches import split_stretches
 from colinea.io.fasta import check_single_lines, write_rows
-from colinea.io.names import distinct_names, one_word_names, quoted, warn_of_changed_names
+from colinea.io.names import (
+    distinct_names,
+    one_word_names,
+    quoted,
+    warn_of_changed_names,
+    without_invisible,
+)
 from colinea.io.streams import encode_text
 
 _LEAST_BAND_CELLS = 1 << 24
@@ -134,7 +140,7 @@ def _described(records: Records) -> tuple[list[str], list[str], list[str]]:
     """One-word names, descriptions, and the headers that a reader will make of the two."""
     check_single_lines(records)
     names = one_word_names(records.names)
-    descriptions = [split_header(name)[1] for name in records.names]
+    descriptions = [split_header(without_invisible(name))[1].rstrip() for name in records.names]
     headers = [f"{name} {more}".rstrip() for name, more in zip(names, descriptions, strict=True)]
     return names, descriptions, headers
 

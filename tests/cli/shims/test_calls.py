@@ -27,6 +27,7 @@ def files(tmp_path, monkeypatch):
     Path("IN").write_text(fasta(PROTEINS))
     Path("DNA").write_text(fasta(GENES))
     Path("TREE").write_text(TREE)
+    Path("MERGES").write_text("2 5 1 1\n3 2 1 1\n1 4 1 1\n1 2 1 1\n")
     Path("NEW").write_text(f">new one\n{PROTEINS[0][:50]}WWWWWW{PROTEINS[0][50:]}\n")
     colinea.write_alignment(colinea.align(PROTEINS), "ALN")
     colinea.write_alignment(colinea.align({"a": PROTEINS[1], "b": PROTEINS[2][5:]}), "ALN2")
@@ -115,6 +116,7 @@ def test_a_probe_gives_the_compatible_version_and_then_the_true_one(
         ("mafft --keeplength IN", "--keeplength"),
         ("mafft --aamatrix IN IN", "IN: expected a line of letters"),
         ("mafft --treein TREE IN", "MAFFT's format"),
+        ("mafft --treein MERGES --add NEW ALN", "cannot be given when adding"),
         ("mafft MISSING", "MISSING"),
         ("muscle -align IN -output OUT -stratified", "-stratified"),
         ("muscle -in1 ALN -in2 ALN2", "-profile"),
@@ -180,7 +182,6 @@ def test_mafft_trees(call):
     lines = re.findall(r"^\d+_.*", Path("IN.tree").read_text(), re.MULTILINE)
     assert sorted(lines) == ["1_seq1", "2_seq2__a_b_", "3_seq3", "4_seq4", "5_seq5"]
     assert leaves("IN.tree") == lines
-    Path("MERGES").write_text("2 5 1 1\n3 2 1 1\n1 4 1 1\n1 2 1 1\n")
     assert read(call("mafft --treein MERGES IN")[0]).rows == colinea.align(PROTEINS, tree=TREE).rows
 
 
@@ -292,6 +293,10 @@ def shell(shims):
 def test_pipes(shell, line):
     output = shell(line.format(cat=shutil.which("cat")), input=fasta(PROTEINS))
     assert read(output) == colinea.align(PROTEINS)
+
+
+def test_any_line_length(call):
+    assert call(f"clustalo -i IN --wrap {10**30}")[0].count("\n") == 10
 
 
 def test_one_sequence(shell):
