@@ -220,6 +220,21 @@ def test_a_signal_while_writing(line, number):
     assert contents() == before
 
 
+def test_a_signal_within_a_finaliser_is_not_lost():
+    script = """if True:
+        import signal, time, weakref
+        from colinea.cli.process import guarded, run_process
+
+        def work():
+            watch = weakref.ref(lambda: 0, lambda _: signal.raise_signal(signal.SIGTERM))
+            time.sleep(60)
+
+        run_process(lambda _: guarded(work, "test"))
+    """
+    process = subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, text=True)
+    assert finish(process) == (143, "")
+
+
 @pytest.mark.parametrize(
     "line", ["colinea add IN HUGE -o OUT", "colinea merge IN HUGE -o OUT", "kalign -i HUGE -o OUT"]
 )

@@ -21,7 +21,7 @@ def guarded(work: Callable[[], int], program: str, usage_status: int = BAD_USAGE
         status = work()
         sys.stdout.flush()
     except KeyboardInterrupt as stop:
-        return _SIGNALLED + (stop.args[0] if stop.args else signal.SIGINT)
+        return _SIGNALLED + _signal_of(stop)
     except BrokenPipeError:
         return _SIGNALLED + signal.SIGPIPE
     except (ColineaError, OSError, MemoryError) as error:
@@ -30,9 +30,22 @@ def guarded(work: Callable[[], int], program: str, usage_status: int = BAD_USAGE
     return status
 
 
-def _interrupt(number: int, _: object) -> NoReturn:
+def _signal_of(stop: KeyboardInterrupt) -> int:
+    return stop.args[0] if stop.args else signal.SIGINT
+
+
+def _interrupt(number: int, _: object = None) -> NoReturn:
     """Unwinds as Ctrl-C does, which removes partial files and stops workers."""
     raise KeyboardInterrupt(number)
+
+
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python only prints an interrupt that strikes within a finaliser, as it may during imports."""
+    if isinstance(stop := lost.exc_value, KeyboardInterrupt):
+        signal.signal(signal.SIGALRM, lambda *_: _interrupt(_signal_of(stop)))
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def _prepare_streams() -> None:
@@ -56,6 +69,7 @@ def run_process(main: Callable[[list[str]], int]) -> NoReturn:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:  # and not ignored, as under nohup
             signal.signal(number, _interrupt)
+    sys.unraisablehook = _interrupt_again
     status = FAILED
     # This runs after the libraries' own handlers. It spares taking the interpreter apart, which is
     # a tenth of a small run, and a second try at what standard output could not take.
