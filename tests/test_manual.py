@@ -59,15 +59,9 @@ def test_every_public_name_is_documented(name):
         assert expected in [each.replace("*", "") for each in signatures]
 
 
-@pytest.mark.parametrize(
-    ("module", "title"),
-    zip(
-        dict.fromkeys(SHIMS.values()),
-        ["MAFFT", "MUSCLE", "Clustal Omega", "Clustal W", "Kalign", "FAMSA"],
-        strict=True,
-    ),
-)
-def test_every_flag_of_a_shim_is_documented(module, title):
+@pytest.mark.parametrize("module", sorted(set(SHIMS.values())))
+def test_every_flag_of_a_shim_is_documented(module):
+    title = {"clustalo": "Clustal Omega", "clustalw": "Clustal W"}.get(module, f"(?i:{module})")
     flags = import_module(f"colinea.cli.shims.{module}").FLAGS
     first_cells = re.findall(r"^\|(.*?)\|", section(page("migrating.md"), title), re.MULTILINE)
     listed = set(re.findall(r"`--?([\w-]+)", "".join(first_cells)))
