@@ -6,7 +6,8 @@ from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.models.automaton import X_UNITS, Y_UNITS
-from simulate import family, fasta, true_alignment
+from colinea.models.context import ContextModel, shipped_model
+from simulate import family, fasta, random_sequence, true_alignment
 
 torch = pytest.importorskip("torch")
 
@@ -56,6 +57,25 @@ def test_training_learns_the_references_and_repeats_exactly(colinea_main, tmp_pa
         return np.mean([colinea.score(colinea.align(rows, **settings), rows).sp for rows in unseen])
 
     assert accuracy(model=str(tmp_path / "a")) > 0.9 > 0.7 > accuracy()
+
+
+def test_lessons_alone_teach_a_network_its_teachers_descriptions(colinea_main, tmp_path):
+    (tmp_path / "a.fa").write_text(fasta(enciphered(0)))
+    (tmp_path / "more.fa").write_text(fasta([random_sequence(80, k) for k in range(100)]))
+    (teacher := shipped_model("protein")).save(tmp_path / "teacher")
+    unseen = Family.of_text(PROTEIN, [random_sequence(3000, 999)])
+
+    def unexplained(steps):
+        """The teacher's variance that no linear map of the model's descriptions accounts for."""
+        options = "--unlabelled", tmp_path / "more.fa", "--teacher", tmp_path / "teacher"
+        options += "--threads", 1
+        for setting in f"lesson_steps={steps} steps=1 held_out=0 features=64 spacings=()".split():
+            options += "--set", setting
+        assert colinea_main("train", tmp_path / "a.fa", "-o", tmp_path / "m", *options)[0] == 0
+        learnt = ContextModel.read(tmp_path / "m").describe(unseen, Runtime()).astype(float)
+        return np.linalg.lstsq(learnt, teacher.describe(unseen, Runtime()), rcond=None)[1].sum()
+
+    assert unexplained(200) < 0.7 * unexplained(0)
 
 
 @pytest.mark.parametrize("setting", ["window=4", "colour=1", "steps=0", "closer=2"])

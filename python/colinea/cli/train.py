@@ -10,7 +10,12 @@ from colinea.cli.terminal import Terminal
 from colinea.data.alphabets import PROTEIN, Alphabet
 from colinea.data.errors import ColineaError, InputError, OptionError
 from colinea.data.runtime import Runtime
+from colinea.data.sequence_type import alphabet_of, detect_type
+from colinea.io.sources import load_records
 from colinea.io.targets import check_targets
+from colinea.models.context import load_model, shipped_model
+from colinea.stages.distinct import select_distinct
+from colinea.training.lessons import Lessons
 from colinea.training.recipes import RECIPES, Recipe
 from colinea.training.references import load_references, split_by_group
 from colinea.training.validate import validate
@@ -22,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("references", nargs="+", type=Path, metavar="REF", help=about)
     add("-o", "--output", required=True, metavar="MODEL", help="use it with --set model=MODEL")
     add("--recipe", choices=RECIPES, help="default: protein or nucleotide, by the type")
+    about = "sequences without references, on which the model learns from a teacher"
+    add("--unlabelled", type=Path, metavar="SEQUENCES", help=about)
+    add("--teacher", metavar="MODEL", help="default: that of --method deep")
     about = "change a setting of the recipe; may be repeated"
     add("--set", action="append", default=[], metavar="NAME=VALUE", help=about)
     add_run_options(parser)
@@ -35,7 +43,24 @@ def _chosen_recipe(arguments: argparse.Namespace, alphabet: Alphabet) -> Recipe:
     recipe = replace(recipe, **settings)
     if recipe.language_model and alphabet is not PROTEIN:
         raise OptionError("a language model reads proteins, and these references are DNA or RNA")
+    if recipe.language_model and arguments.unlabelled:
+        raise OptionError("a head for a language model takes no lessons; leave out --unlabelled")
+    if arguments.teacher and not arguments.unlabelled:
+        raise OptionError("--teacher needs --unlabelled, the sequences that it teaches on")
     return recipe
+
+
+def _lessons(arguments: argparse.Namespace, alphabet: Alphabet, runtime: Runtime) -> Lessons:
+    if arguments.teacher:
+        teacher = load_model(arguments.teacher, alphabet)
+    elif alphabet is PROTEIN:
+        teacher = shipped_model("deep")
+    else:
+        raise OptionError("deep teaches proteins only; name another model with --teacher")
+    records = load_records(arguments.unlabelled)
+    if alphabet_of(arguments.type or detect_type(records)) is not alphabet:
+        raise InputError(f"{arguments.unlabelled}: is not of the references' type")
+    return Lessons(select_distinct(records, alphabet).family, teacher, runtime)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -45,16 +70,17 @@ def run(arguments: argparse.Namespace) -> int:
         )
     from colinea.training.fit import fit
 
-    check_targets(arguments.output, inputs=arguments.references)
+    inputs = *arguments.references, arguments.unlabelled, arguments.teacher
+    check_targets(arguments.output, inputs=inputs)
     references, alphabet = load_references(arguments.references, arguments.type)
     recipe = _chosen_recipe(arguments, alphabet)
     fitted_to, held_out = split_by_group(references, recipe.held_out)
     if not fitted_to:
         raise InputError("every reference was held out; give more, or use --set held_out=0")
     with Terminal(arguments.quiet) as terminal:
-        model = fit(
-            fitted_to, alphabet, recipe, Runtime.using(arguments.threads, terminal.progress)
-        )
+        runtime = Runtime.using(arguments.threads, terminal.progress)
+        lessons = _lessons(arguments, alphabet, runtime) if arguments.unlabelled else None
+        model = fit(fitted_to, alphabet, recipe, runtime, lessons)
     model.save(arguments.output)
     print(f"fitted to {len(fitted_to):,} references; {len(held_out):,} held out")
     if held_out:

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 import torch
+from torch.nn.functional import mse_loss
 
 from colinea import _core
 from colinea.data.alphabets import Alphabet
@@ -22,6 +23,7 @@ from colinea.data.runtime import Runtime
 from colinea.models.automaton import X_UNITS, Y_UNITS, Automaton, Features
 from colinea.models.context import ContextModel
 from colinea.training.examples import Example, ExampleSource
+from colinea.training.lessons import Lessons
 from colinea.training.network import Network
 from colinea.training.recipes import Recipe
 from colinea.training.references import Reference
@@ -77,10 +79,23 @@ def _seeded(seed: int, threads: int) -> Iterator[None]:
             torch.set_num_threads(host_threads)
 
 
+def _pace(step: int, recipe: Recipe) -> float:
+    """The share of the learning rate. Steps below 0 are of lessons alone."""
+    if step < 0:
+        return min((step + recipe.lesson_steps + 1) / 50, 1, 0.2 - 2 * step / recipe.lesson_steps)
+    done = (step + 0.5) / recipe.steps
+    return min(done / _WARM_UP, 1) * (1 + math.cos(math.pi * done)) / 2
+
+
 def fit(
-    references: list[Reference], alphabet: Alphabet, recipe: Recipe, runtime: Runtime
+    references: list[Reference],
+    alphabet: Alphabet,
+    recipe: Recipe,
+    runtime: Runtime,
+    lessons: Lessons | None = None,
 ) -> ContextModel:
     source = ExampleSource(references, alphabet, recipe, recipe.seed)
+    generator = np.random.default_rng(recipe.seed)
     embedder = None
     if recipe.language_model:
         from colinea.models.language import language_model
@@ -90,27 +105,35 @@ def fit(
         device = embedder.device if embedder else "cpu"
         shape = recipe.window, recipe.channels, recipe.spacings, recipe.features
         network = Network(alphabet, *shape, device, embedder.width if embedder else 0)
+        # From the last layer to the teacher's descriptions. It is not part of the model.
+        inputs = recipe.channels + len(alphabet.definite) + 1
+        answering = torch.zeros(inputs, lessons.width if lessons else 0, requires_grad=True)
+        weights = {**network.weights, "answering": answering}
         groups = [
             {"params": [value], "weight_decay": recipe.weight_decay * (name in _NETWORK_WEIGHTS)}
-            for name, value in network.weights.items()
+            for name, value in weights.items()
         ]
         optimiser = torch.optim.AdamW(groups, recipe.learning_rate)
-        for step in range(recipe.steps):
-            done = (step + 0.5) / recipe.steps
-            pace = min(done / _WARM_UP, 1) * (1 + math.cos(math.pi * done)) / 2
+        steps = range(-recipe.lesson_steps if lessons else 0, recipe.steps)
+        for done, step in enumerate(steps, 1):
             for group in optimiser.param_groups:
-                group["lr"] = recipe.learning_rate * pace
-            examples = [source.draw() for _ in range(recipe.pairs_per_step)]
+                group["lr"] = recipe.learning_rate * _pace(step, recipe)
             optimiser.zero_grad()
-            family = Family.of_codes(alphabet, [s.tobytes() for e in examples for s in e.sequences])
-            descriptions = network.describe(
-                family, embedder and embedder.embed(family), recipe.dropout
-            )
-            _accumulate_gradient(network, descriptions, examples, family, recipe, runtime)
-            if not torch.nn.utils.clip_grad_norm_(network.weights.values(), 1).isfinite():
+            if step >= 0:
+                examples = [source.draw() for _ in range(recipe.pairs_per_step)]
+                sequences = [each.tobytes() for example in examples for each in example.sequences]
+                family = Family.of_codes(alphabet, sequences)
+                embedded = embedder and embedder.embed(family)
+                descriptions = network.describe(family, embedded, recipe.dropout)
+                _accumulate_gradient(network, descriptions, examples, family, recipe, runtime)
+            if lessons:
+                family, answers = lessons.draw(recipe.lessons_per_step, generator)
+                guesses = network.last_layer(family, None, 0) @ answering
+                (recipe.imitation * mse_loss(guesses, network.tensor(answers))).backward()
+            if not torch.nn.utils.clip_grad_norm_(weights.values(), 1).isfinite():
                 raise OptionError("training diverged; lower learning_rate or reward_bits")
             optimiser.step()
-            runtime.report("training", step + 1, recipe.steps)
+            runtime.report("training", done, len(steps))
     arrays = {
         **network.export().arrays,
         "embedded_layers": np.array(recipe.embedded_layers, np.float32),

@@ -57,7 +57,15 @@ class Network:
         return torch.from_numpy(array).to(self._device)
 
     def describe(self, family: Family, embedded: Tensor | None, dropped: float) -> Tensor:
-        """The sequences run as one, with blanks between them that no tap reaches across."""
+        weights = self.weights
+        readout = torch.cat([weights["output"][0], weights["own_letter"][0]])
+        return self.last_layer(family, embedded, dropped) @ readout[:, : len(weights["gains"])]
+
+    def last_layer(self, family: Family, embedded: Tensor | None, dropped: float) -> Tensor:
+        """For each residue, its channels and then its letter.
+
+        The sequences run as one, with blanks between them that no tap reaches across.
+        """
         weights = self.weights
         blank = max(len(weights["window"]) // 2, *self._spacings, 0)
         places = np.arange(len(family.codes)) + blank * np.repeat(
@@ -78,10 +86,7 @@ class Network:
             hidden = hidden.index_add(1, self.tensor(places), projected.T)
         for taps, spacing in zip(weights["layers"], self._spacings, strict=True):
             hidden = hidden + convolved(dropout(hidden.relu() * is_residue, dropped), taps, spacing)
-        output = convolved(hidden.relu(), weights["output"]) + convolved(
-            letters, weights["own_letter"]
-        )
-        return output.T[self.tensor(places), : len(weights["gains"])]
+        return torch.cat([hidden.relu(), letters]).T[self.tensor(places)]
 
     def automaton_bits(
         self, descriptions: Tensor, starts: Indices

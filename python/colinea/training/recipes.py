@@ -41,6 +41,11 @@ class Recipe(Augmentation):
     held_out: float = 0.12  # the share of the groups that are kept for validation
     seed: int = 0
 
+    # These apply when there is a teacher.
+    imitation: float = 1  # the weight of its lessons, beside the references
+    lessons_per_step: int = 28  # sequences
+    lesson_steps: int = 1500  # of lessons alone, before the others
+
     # Applied to the fitted model, as in ContextModel.tempered.
     sharpness: float = 1
     match_bits: float = 0
@@ -48,7 +53,9 @@ class Recipe(Augmentation):
 
     def __post_init__(self) -> None:
         chances = [getattr(self, field.name) for field in fields(Augmentation)]
-        counts = self.steps, self.pairs_per_step, *self.spacings, *self.embedded_layers
+        counts: tuple[int, ...] = self.steps, self.pairs_per_step, self.lessons_per_step
+        counts += *self.spacings, *self.embedded_layers
+        amounts = self.weight_decay, self.imitation, self.lesson_steps, self.seed
         rules = {
             "window must be odd": self.window > 0 and self.window % 2 == 1,
             "channels must be a multiple of 16": self.channels > 0 and self.channels % 16 == 0,
@@ -60,7 +67,8 @@ class Recipe(Augmentation):
             "reward_bits must be above 0 and at most 10": 0 < self.reward_bits <= 10,
             "learning_rate and sharpness must be positive": min(self.learning_rate, self.sharpness)
             > 0,
-            "weight_decay and seed must not be negative": min(self.weight_decay, self.seed) >= 0,
+            "weight_decay, imitation, lesson_steps and seed must not be negative": min(amounts)
+            >= 0,
         }
         for rule, holds in rules.items():
             if not holds:
