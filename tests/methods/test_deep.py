@@ -10,6 +10,9 @@ import pytest
 import colinea
 from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+from colinea.methods.deep import Deep
+from colinea.training.recipes import RECIPES
 from simulate import BASES, family, fasta, true_alignment
 
 needs_extra = pytest.mark.skipif(not find_spec("transformers"), reason="needs the deep extra")
@@ -54,6 +57,14 @@ def test_deep_embeds_each_residue_once_within_the_window(length):
 def test_deep_says_what_to_do_about_a_folder_without_a_model(tmp_path):
     with pytest.raises(colinea.InputError, match="language_model=FOLDER"):
         colinea.align(family(3, change=0.6), "deep", language_model=str(tmp_path))
+
+
+def test_each_shipped_head_is_that_of_its_recipe():
+    for name, method in ("deep", Deep()), ("deep_large", Deep(large=True)):
+        head = method.pair_model(Family.of_text(PROTEIN, ["MKV"]), Runtime())
+        assert head.language_model == RECIPES[name].language_model
+        assert tuple(head.arrays["embedded_layers"]) == RECIPES[name].embedded_layers
+        assert head.arrays["projection"].shape[1] == RECIPES[name].channels
 
 
 def test_deep_refuses_nucleotides():

@@ -7,6 +7,7 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.models.automaton import X_UNITS, Y_UNITS
 from colinea.models.context import ContextModel, shipped_model
+from colinea.training.lessons import Lessons
 from simulate import family, fasta, random_sequence, true_alignment
 
 torch = pytest.importorskip("torch")
@@ -65,17 +66,45 @@ def test_lessons_alone_teach_a_network_its_teachers_descriptions(colinea_main, t
     (teacher := shipped_model("protein")).save(tmp_path / "teacher")
     unseen = Family.of_text(PROTEIN, [random_sequence(3000, 999)])
 
+    settings = "steps=1 held_out=0 taught=0 features=64 spacings=()"
+
     def unexplained(steps):
         """The teacher's variance that no linear map of the model's descriptions accounts for."""
         options = "--unlabelled", tmp_path / "more.fa", "--teacher", tmp_path / "teacher"
         options += "--threads", 1
-        for setting in f"lesson_steps={steps} steps=1 held_out=0 features=64 spacings=()".split():
+        for setting in (f"lesson_steps={steps}", *settings.split()):
             options += "--set", setting
         assert colinea_main("train", tmp_path / "a.fa", "-o", tmp_path / "m", *options)[0] == 0
         learnt = ContextModel.read(tmp_path / "m").describe(unseen, Runtime()).astype(float)
         return np.linalg.lstsq(learnt, teacher.describe(unseen, Runtime()), rcond=None)[1].sum()
 
     assert unexplained(200) < 0.7 * unexplained(0)
+
+
+def test_a_teacher_aligns_relatives_and_passes_over_strangers():
+    truths = [true_alignment(2, 120, seed, change=0.2, indel=0.01) for seed in range(3)]
+    texts = [row.replace("-", "") for truth in truths for row in truth]
+    lessons = Lessons(Family.of_text(PROTEIN, texts), shipped_model("protein"), Runtime())
+    found = list(lessons.references(np.random.default_rng(0)))
+    assert [reference.group for reference in found] == ["0", "2", "4"]
+    for reference, truth in zip(found, truths, strict=True):
+        rows = ["".join((PROTEIN.letters + "-")[code] for code in row) for row in reference.codes]
+        assert colinea.score(rows, truth).sp > 0.9
+        assert 100 < reference.is_core[0].sum() == reference.is_core[1].sum()
+
+
+@pytest.mark.parametrize(
+    ("unlabelled", "status"), [(family(4, 90, change=0.25), 0), (["MKVLATWYEFHH"], 1)]
+)
+def test_training_on_a_teachers_pairs_needs_some(colinea_main, tmp_path, unlabelled, status):
+    (tmp_path / "a.fa").write_text(fasta(enciphered(0)))
+    (tmp_path / "more.fa").write_text(fasta(unlabelled))
+    shipped_model("protein").save(tmp_path / "teacher")
+    options = "--unlabelled", tmp_path / "more.fa", "--teacher", tmp_path / "teacher", "-t", 1
+    for setting in ("steps=2", "lesson_steps=2", "held_out=0"):
+        options += "--set", setting
+    found, _, message = colinea_main("train", tmp_path / "a.fa", "-o", tmp_path / "m", *options)
+    assert (found, "no related pairs" in message) == (status, bool(status))
 
 
 @pytest.mark.parametrize("setting", ["window=4", "colour=1", "steps=0", "closer=2"])

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--recipe", choices=RECIPES, help="default: protein or nucleotide, by the type")
     about = "sequences without references, on which the model learns from a teacher"
     add("--unlabelled", type=Path, metavar="SEQUENCES", help=about)
-    add("--teacher", metavar="MODEL", help="default: that of --method deep")
+    add("--teacher", metavar="MODEL", help="default: that of --method deep --set large=true")
     about = "change a setting of the recipe; may be repeated"
     add("--set", action="append", default=[], metavar="NAME=VALUE", help=about)
     add_run_options(parser)
@@ -43,8 +43,6 @@ def _chosen_recipe(arguments: argparse.Namespace, alphabet: Alphabet) -> Recipe:
     recipe = replace(recipe, **settings)
     if recipe.language_model and alphabet is not PROTEIN:
         raise OptionError("a language model reads proteins, and these references are DNA or RNA")
-    if recipe.language_model and arguments.unlabelled:
-        raise OptionError("a head for a language model takes no lessons; leave out --unlabelled")
     if arguments.teacher and not arguments.unlabelled:
         raise OptionError("--teacher needs --unlabelled, the sequences that it teaches on")
     return recipe
@@ -54,7 +52,7 @@ def _lessons(arguments: argparse.Namespace, alphabet: Alphabet, runtime: Runtime
     if arguments.teacher:
         teacher = load_model(arguments.teacher, alphabet)
     elif alphabet is PROTEIN:
-        teacher = shipped_model("deep")
+        teacher = shipped_model("deep_large")
     else:
         raise OptionError("deep teaches proteins only; name another model with --teacher")
     records = load_records(arguments.unlabelled)

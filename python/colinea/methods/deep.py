@@ -15,17 +15,19 @@ from colinea.stages.clusters import columns_within
 
 # Embedding a residue takes as long as a million cells of DP, so that is what sets the clusters.
 _MOST_CLUSTERS = 32
-_EASY = 0.8  # in divergence; closer sequences gain nothing from the language model
+_EASY = 0.7  # in divergence; closer sequences gain nothing from the language model
 _BYTES_OF_LANGUAGE_MODEL, _BYTES_PER_THREAD = 700e6, 300e6
 
 
 @dataclass(frozen=True, kw_only=True)
 class Deep(Auto):
     language_model: str = ""  # a folder, or a name on the Hugging Face hub
+    large: bool = False  # ESM-2 150M in place of 35M
     described: int = 2
 
     def pair_model(self, family: Family, runtime: Runtime) -> ContextModel:
-        head = load_model(self.model, PROTEIN) if self.model else shipped_model("deep")
+        shipped = "deep_large" if self.large else "deep"
+        head = load_model(self.model, PROTEIN) if self.model else shipped_model(shipped)
         if not head.language_model:
             raise InputError(f"{self.model}: is not a head for a language model; use --method auto")
         return replace(head, language_model=self.language_model or head.language_model)
@@ -51,4 +53,4 @@ class Deep(Auto):
 
     def memory_needed(self, family: Family, threads: int) -> float:
         embedding = _BYTES_OF_LANGUAGE_MODEL + _BYTES_PER_THREAD * min(threads, len(family))
-        return super().memory_needed(family, threads) + embedding
+        return super().memory_needed(family, threads) + embedding * (2 if self.large else 1)

@@ -17,7 +17,7 @@ from torch.nn.functional import mse_loss
 from colinea import _core
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Doubles, Floats
-from colinea.data.errors import OptionError
+from colinea.data.errors import InputError, OptionError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.models.automaton import X_UNITS, Y_UNITS, Automaton, Features
@@ -25,7 +25,7 @@ from colinea.models.context import ContextModel
 from colinea.training.examples import Example, ExampleSource
 from colinea.training.lessons import Lessons
 from colinea.training.network import Network
-from colinea.training.recipes import Recipe
+from colinea.training.recipes import SLIGHT, Recipe
 from colinea.training.references import Reference
 
 _THRESHOLD = 5e-4  # of the posteriors that are counted
@@ -94,8 +94,14 @@ def fit(
     runtime: Runtime,
     lessons: Lessons | None = None,
 ) -> ContextModel:
-    source = ExampleSource(references, alphabet, recipe, recipe.seed)
     generator = np.random.default_rng(recipe.seed)
+    sources = [ExampleSource(references, alphabet, recipe, recipe.seed)] * recipe.pairs_per_step
+    if lessons and (taught := int(recipe.taught * recipe.pairs_per_step)):
+        if not (labelled := list(lessons.references(generator))):
+            raise InputError("the teacher finds no related pairs; give more, or --set taught=0")
+        chances = replace(SLIGHT, mutation=min(SLIGHT.mutation, recipe.mutation))
+        sources[:taught] = [ExampleSource(labelled, alphabet, chances, recipe.seed)] * taught
+    lessons = lessons if recipe.imitation else None
     embedder = None
     if recipe.language_model:
         from colinea.models.language import language_model
@@ -107,7 +113,8 @@ def fit(
         network = Network(alphabet, *shape, device, embedder.width if embedder else 0)
         # From the last layer to the teacher's descriptions. It is not part of the model.
         inputs = recipe.channels + len(alphabet.definite) + 1
-        answering = torch.zeros(inputs, lessons.width if lessons else 0, requires_grad=True)
+        answering = torch.zeros(inputs, lessons.width if lessons else 0, device=device)
+        answering.requires_grad_()
         weights = {**network.weights, "answering": answering}
         groups = [
             {"params": [value], "weight_decay": recipe.weight_decay * (name in _NETWORK_WEIGHTS)}
@@ -120,7 +127,7 @@ def fit(
                 group["lr"] = recipe.learning_rate * _pace(step, recipe)
             optimiser.zero_grad()
             if step >= 0:
-                examples = [source.draw() for _ in range(recipe.pairs_per_step)]
+                examples = [source.draw() for source in sources]
                 sequences = [each.tobytes() for example in examples for each in example.sequences]
                 family = Family.of_codes(alphabet, sequences)
                 embedded = embedder and embedder.embed(family)
@@ -128,7 +135,8 @@ def fit(
                 _accumulate_gradient(network, descriptions, examples, family, recipe, runtime)
             if lessons:
                 family, answers = lessons.draw(recipe.lessons_per_step, generator)
-                guesses = network.last_layer(family, None, 0) @ answering
+                embedded = embedder and embedder.embed(family)
+                guesses = network.last_layer(family, embedded, 0) @ answering
                 (recipe.imitation * mse_loss(guesses, network.tensor(answers))).backward()
             if not torch.nn.utils.clip_grad_norm_(weights.values(), 1).isfinite():
                 raise OptionError("training diverged; lower learning_rate or reward_bits")

@@ -19,6 +19,8 @@ class Augmentation:
     mutation: float = 0.1  # at most, per residue
 
 
+# A teacher's pairs are of whole proteins, which have flanks and insertions of their own.
+SLIGHT = Augmentation(closer=0.15, second_domain=0, insertion=0.05, flank=0.05, mutation=0.15)
 UNCHANGED = Augmentation(**{field.name: 0 for field in fields(Augmentation)})
 
 
@@ -42,9 +44,10 @@ class Recipe(Augmentation):
     seed: int = 0
 
     # These apply when there is a teacher.
-    imitation: float = 1  # the weight of its lessons, beside the references
+    taught: float = 0.5  # the share of each step's pairs that it aligned
+    imitation: float = 1  # the weight of predicting its descriptions
     lessons_per_step: int = 28  # sequences
-    lesson_steps: int = 1500  # of lessons alone, before the others
+    lesson_steps: int = 1500  # of that prediction alone, before the others
 
     # Applied to the fitted model, as in ContextModel.tempered.
     sharpness: float = 1
@@ -61,8 +64,8 @@ class Recipe(Augmentation):
             "channels must be a multiple of 16": self.channels > 0 and self.channels % 16 == 0,
             "features must be even, from 4 to 128": self.features in range(4, 129, 2),
             "counts, spacings and layers must be at least 1": min(counts) >= 1,
-            "chances, dropout and held_out must be from 0 to 1": all(
-                0 <= p <= 1 for p in (*chances, self.dropout, self.held_out)
+            "chances, dropout, taught and held_out must be from 0 to 1": all(
+                0 <= p <= 1 for p in (*chances, self.dropout, self.held_out, self.taught)
             ),
             "reward_bits must be above 0 and at most 10": 0 < self.reward_bits <= 10,
             "learning_rate and sharpness must be positive": min(self.learning_rate, self.sharpness)
@@ -89,6 +92,24 @@ _CLOSE = replace(
     steps=900,
     dropout=0,
 )
+_HEAD = Recipe(
+    closer=0.2,
+    flank=0.17,
+    mutation=0,
+    window=3,
+    channels=128,
+    spacings=(1, 2),
+    features=64,
+    language_model="facebook/esm2_t30_150M_UR50D",
+    embedded_layers=(18, 24, 30),
+    steps=700,
+    learning_rate=0.002,
+    dropout=0.25,
+    imitation=0,
+    sharpness=0.9,
+    match_bits=-0.15,
+    gap_bits=0.5,
+)
 
 # By the name of the weight file that each makes.
 RECIPES = {
@@ -98,27 +119,26 @@ RECIPES = {
         window=5,
         channels=32,
         spacings=(1, 2, 4, 8),
-        steps=3000,
+        steps=4000,
         pairs_per_step=24,
         sharpness=0.95,
         match_bits=-0.135,
         gap_bits=0.75,
     ),
-    "deep": Recipe(
-        closer=0.1,
-        flank=0.15,
-        mutation=0,
-        window=3,
-        channels=192,
-        spacings=(1,),
-        features=64,
+    "deep": replace(
+        _HEAD,
+        channels=256,
+        spacings=(1, 2, 4),
         language_model="facebook/esm2_t12_35M_UR50D",
-        steps=700,
-        learning_rate=0.002,
-        dropout=0.25,
-        sharpness=0.9,
-        gap_bits=0.5,
+        embedded_layers=(6, 9, 12),
+        steps=2000,
+        dropout=0.1,
+        taught=0.75,
+        sharpness=0.88,
+        match_bits=-0.25,
+        gap_bits=0.7,
     ),
+    "deep_large": _HEAD,
     "nucleotide": replace(
         _NUCLEOTIDE,
         simulated=0.15,
