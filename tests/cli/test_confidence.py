@@ -11,7 +11,7 @@ from simulate import BASES, family, fasta, random_sequence
 
 # A related core between unrelated flanks, and one record twice.
 CORES = family(5, 60, change=0.15, indel=0)
-SEQUENCES = [random_sequence(20 + 3 * k, k) + core for k, core in enumerate(CORES)]
+SEQUENCES = [random_sequence(20 + 15 * k, k) + core for k, core in enumerate(CORES)]
 SEQUENCES.append(SEQUENCES[1])
 
 
