@@ -213,6 +213,7 @@ class StripedAligner {
   // Returns, if kLocal, the best unshifted score in each stripe.
   template <bool kLocal>
   COLINEA_INLINE V fill_row(size_t i) {
+    worker_.tick(y_.length);  // first, or GCC keeps `peak` in memory so that it outlives the call
     const size_t depth = depth_;
     const V gap = broadcast(gap_), extend = broadcast(T(scoring_.extend));
     const V impossible = broadcast(kImpossible<T>);
@@ -237,7 +238,6 @@ class StripedAligner {
       along = max(along, here - gap);
     }
     current[depth] = prefix_max<T>(shift_up<T>(along, broadcast<T>(edge(i, 0) - gap_)), impossible);
-    worker_.tick(y_.length);
     return peak;
   }
 
