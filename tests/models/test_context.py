@@ -5,6 +5,7 @@ import colinea
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.models.automaton import BEGIN, END
 from colinea.models.context import ContextModel, load_model, shipped_model
 from colinea.stages.model_choice import default_model
 from simulate import BASES, family, random_sequence
@@ -30,6 +31,14 @@ def test_the_nucleotide_model_follows_the_divergence(change, name):
 def test_close_proteins_match_identical_letters(method):
     assert colinea.align(["MKTAYIAKQR", "MKTAYAKQR"], method).rows[1] == "MKTAY-AKQR"
     assert colinea.align(["MKVLAT", "MKLAT"], method).rows[1] == "MK-LAT"
+
+
+@pytest.mark.parametrize("name", ["protein", "close_protein", "nucleotide", "close_nucleotide"])
+def test_the_ends_of_a_path_leave_single_precision_its_range(name):
+    model = shipped_model(name)
+    text = random_sequence(500, letters=model.alphabet.definite)
+    weights = model.automaton(Family.of_text(model.alphabet, [text])).weights
+    assert np.median(weights[:, [BEGIN, END]]) < 4
 
 
 def test_a_saved_model_aligns_alike_and_only_its_own_type(tmp_path):

@@ -110,5 +110,8 @@ class Network:
     def export(self) -> ContextModel:
         arrays = {name: value.detach().cpu().numpy().copy() for name, value in self.weights.items()}
         arrays["extend"] = -np.exp(arrays["extend"])
+        # Every path begins and ends once, so these two cancel, and drift upwards in training. Left
+        # high, they overflow single precision, and the kernel reruns the pair at half the speed.
+        arrays["offsets"][-2:] = 0
         arrays["spacings"] = np.array(self._spacings, np.float32)
         return ContextModel(arrays)
