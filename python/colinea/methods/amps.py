@@ -10,7 +10,6 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
-from colinea.methods.settings import require_choice, require_costs
 from colinea.models.scoring import MatrixLike, Scoring, matrix_for
 from colinea.stages.groups import MatrixAligner, merging_memory
 from colinea.stages.guide_tree import addition_order, cluster, ladder, single_linkage
@@ -32,9 +31,9 @@ class Amps(Method):
     iterations: int = 0  # how often each sequence is realigned with the rest
 
     def __post_init__(self) -> None:
-        require_choice(self, "merging", ("tree", "single"))
-        require_choice(self, "ordering", ("z-score", "nas", "identity"))
-        require_costs(self, "gap_penalty", "nucleotide_gap_penalty")
+        self.require_choice("merging", ("tree", "single"))
+        self.require_choice("ordering", ("z-score", "nas", "identity"))
+        self.require_costs("gap_penalty", "nucleotide_gap_penalty")
         self.require_at_least(2, "shuffles")
         self.require_at_least(0, "iterations")
 

@@ -1,7 +1,7 @@
 """What every method is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
@@ -12,6 +12,9 @@ from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
+
+# The profile kernel works in single precision, and multiplies a cost by up to a few hundred.
+_LARGEST_COST = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +53,12 @@ class Method(ABC):
         for name in settings:
             if not getattr(self, name) >= least:
                 raise OptionError(f"{name} must be at least {least}, not {getattr(self, name)}")
+
+    def require_choice(self, setting: str, choices: Collection[str]) -> None:
+        if (value := getattr(self, setting)) not in tuple(choices):
+            raise OptionError(f"{setting} must be one of {', '.join(choices)}, not {value!r}")
+
+    def require_costs(self, *settings: str) -> None:
+        for name in settings:
+            if not 0 <= (value := getattr(self, name)) <= _LARGEST_COST:
+                raise OptionError(f"{name} must be from 0 to {_LARGEST_COST}, not {value}")

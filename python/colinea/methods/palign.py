@@ -13,7 +13,6 @@ from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.io.secondary_structure import STATE_COUNT, UNKNOWN, load_states
 from colinea.methods.base import Method, Result
-from colinea.methods.settings import require_costs
 from colinea.models.scoring import MatrixLike, matrix_for
 from colinea.stages.ensemble import Ensemble
 from colinea.stages.guide_tree import addition_order, ladder
@@ -36,7 +35,7 @@ class Palign(Method):
 
     def __post_init__(self) -> None:
         self.require_at_least(1, "k")
-        require_costs(self, "gap_open", "gap_extend", "structure_match")
+        self.require_costs("gap_open", "gap_extend", "structure_match")
         self.require_at_least(self.gap_extend, "gap_open")
         if not 0 <= self.structure_weight <= 1:
             raise OptionError(f"structure_weight must be from 0 to 1, not {self.structure_weight}")

@@ -17,7 +17,6 @@ from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
 from colinea.methods.registry import SIMILARITIES
-from colinea.methods.settings import require_choice, require_costs
 from colinea.models.published import PairHmm
 from colinea.models.series import SERIES, pair_scoring
 from colinea.stages import guide_tree, similarity
@@ -82,17 +81,17 @@ class Strategy(Method):
 
     def __post_init__(self) -> None:
         if not callable(self.similarity):
-            require_choice(self, "similarity", SIMILARITIES)
+            self.require_choice("similarity", SIMILARITIES)
         if not callable(self.clustering):
-            require_choice(self, "clustering", CLUSTERINGS)
+            self.require_choice("clustering", CLUSTERINGS)
         if not callable(self.refinement) and self.refinement not in (False, True):
             raise OptionError(
                 f"refinement must be True, False or a function, not {self.refinement!r}"
             )
-        require_choice(self, "identity", ("shorter", "columns"))
-        require_choice(self, "series", SERIES)
-        require_costs(self, "gap_open", "gap_extend", "constraint_weight")
-        require_costs(self, "nucleotide_gap_open", "nucleotide_gap_extend")
+        self.require_choice("identity", ("shorter", "columns"))
+        self.require_choice("series", SERIES)
+        self.require_costs("gap_open", "gap_extend", "constraint_weight")
+        self.require_costs("nucleotide_gap_open", "nucleotide_gap_extend")
         self.require_at_least(0, "passes")
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:

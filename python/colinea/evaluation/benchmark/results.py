@@ -145,7 +145,7 @@ def open_results(path: PathLike | None, create: bool = False) -> Iterator[Result
         address = Path(path).resolve().as_uri()
     try:
         with closing(
-            sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)
+            sqlite3.connect(address, timeout=_PATIENCE, isolation_level=None, uri=True)
         ) as connection:
             connection.row_factory = sqlite3.Row
             results = Results(connection, str(path or "results"))
