@@ -32,11 +32,15 @@ def _insertions(placed: Columns, starts: Indices, width: int) -> Indices:
 
 def _by_shared_slot(insertions: Indices) -> Iterator[tuple[int, Indices]]:
     """The fewest slots that serve all, in rising order, each with its insertions."""
-    while len(insertions):
-        slot = int(insertions[:, 3].min())
-        fits = insertions[:, 2] <= slot
-        yield slot, insertions[fits]
-        insertions = insertions[~fits]
+    insertions = insertions[np.argsort(insertions[:, 2], kind="stable")]
+    earliest = insertions[:, 2].copy()
+    first_due = np.minimum.accumulate(insertions[::-1, 3])[::-1]
+    start = 0
+    while start < len(insertions):
+        slot = int(first_due[start])
+        end = int(np.searchsorted(earliest, slot, "right"))
+        yield slot, insertions[start:end]
+        start = end
 
 
 def lay_out_insertions(
