@@ -14,6 +14,7 @@ from colinea.stages.transfer import Votes, elect_columns, groups_of_new
 from colinea.stages.weights import position_weights
 
 _RELATIVES = 10
+_EFFORT = 0.25  # of the fresh alignment; the old one has settled most of the hard merges
 # A relative's say falls with this power of its divergence. All of them together have a say of 1.
 _SAY_POWER = 4
 _SAY_OF_LONE_PLACEMENT = 0.2
@@ -74,7 +75,7 @@ class Backbone:
         placed = Layout(self._place_near(present, relatives, False), present.starts, self.width)
         rows, voters = np.unique(relatives.ravel(), return_inverse=True)
         both = _followed_by(present, self._family.take(rows))
-        fresh = Auto().align(both, self._runtime).layout
+        fresh = Auto(effort=_EFFORT).align(both, self._runtime).layout
         old = _stacked(placed, self._layout.take(rows))
 
         voters = np.c_[range(len(present)), len(present) + voters.reshape(relatives.shape)]
