@@ -21,7 +21,13 @@ from colinea.methods.accurate import Accurate
 from colinea.methods.base import Result
 from colinea.methods.fast import Fast
 from colinea.stages.cluster_profiles import describe_clusters
-from colinea.stages.clusters import MOST_CELLS, Clusters, divide_family, divide_tree
+from colinea.stages.clusters import (
+    MOST_CELLS,
+    Clusters,
+    divide_family,
+    divide_tree,
+    too_long_to_compare,
+)
 from colinea.stages.letter_profiles import letter_scoring, merge_joins
 from colinea.stages.posteriors import BYTES_PER_DENSE_CELL
 
@@ -77,11 +83,14 @@ class Auto(Accurate):
         is_small_and_close = len(clusters) == 1 and len(family.codes) <= _ALWAYS_ACCURATE
         if len(clusters) == len(family) or is_small_and_close:
             return super().align(family, runtime, tree)
-        if len(clusters) == 1 and (self.unalign or self.model):
+        if (
+            len(clusters) == 1
+            and (self.unalign or self.model)
+            and too_long_to_compare(family).any()
+        ):
             raise OptionError(
                 f"{'unalign' if self.unalign else 'model'} would have no effect, since these "
-                "sequences are too long or too close for auto to need posteriors; leave it out, or "
-                "use --method accurate"
+                "sequences are too long for auto to use it; leave it out, or use --method accurate"
             )
         scoring = letter_scoring(family.alphabet)
         columns, widths = merge_joins(family, clusters.joins, scoring, runtime)
