@@ -69,7 +69,7 @@ class Backbone:
         Where the old alignment disagrees with that, the nearer relatives have the larger say.
         """
         present = new.take(np.flatnonzero(new.lengths))
-        if self._candidates is None or not len(present):
+        if self._candidates is None:
             return self.place(new, fragments=False)
         relatives, divergences = self._relatives(present)
         placed = Layout(self._place_near(present, relatives, False), present.starts, self.width)
