@@ -17,8 +17,9 @@ add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno)
 include_directories(cpp)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
-file(GLOB host_sources CONFIGURE_DEPENDS cpp/support/*.cpp cpp/simd/*.cpp cpp/drivers/*.cpp)
-file(GLOB kernel_sources CONFIGURE_DEPENDS cpp/kernels/*.cpp)
+file(GLOB host_sources CONFIGURE_DEPENDS cpp/*/*.cpp)
+list(REMOVE_ITEM host_sources ${binding_sources})
+file(GLOB kernel_sources CONFIGURE_DEPENDS cpp/*/kernels/*.cpp)
 pybind11_add_module(_core ${binding_sources} ${host_sources})
 target_link_libraries(_core PRIVATE Threads::Threads)
 

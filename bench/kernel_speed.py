@@ -26,11 +26,11 @@ from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.io.sources import load_records
-from colinea.methods.directions import check_directions
 from colinea.models.context import shipped_model
 from colinea.models.published import PairHmm
-from colinea.stages.codons import translate
-from colinea.stages.distinct import select_distinct
+from colinea.pipeline.codons import translate
+from colinea.pipeline.duplicates import encode_all, select_distinct
+from colinea.pipeline.strands import check_directions
 from colinea.stages.posteriors import THRESHOLD, all_pairs, run_automaton
 from interrupts import BASES, relatives
 
@@ -129,7 +129,7 @@ def time_steps(count, length):
     genes = [gene.replace("TA", "CA").replace("TG", "CG") for gene in genes]
     records, runtime = load_records(genes), Runtime()
     steps = (
-        partial(select_distinct, records, NUCLEOTIDE),
+        lambda: select_distinct(encode_all(records, NUCLEOTIDE)),
         partial(check_directions, records, "dna", False, runtime),
         partial(translate, records, 1, runtime),
         lambda: [Seq(gene).translate() for gene in genes],

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import time
 from pathlib import Path
@@ -79,3 +80,27 @@ def colinea_main(capsysbinary):
         return status, output, messages.decode()
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file. The test fails if the page throws, or asks for anything else."""
+    page, faults = browser.new_page(viewport={"width": 1000, "height": 500}), []
+    page.on("pageerror", faults.append)
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+
+    def open_file(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    page.close()
+    assert not faults

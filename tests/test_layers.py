@@ -9,17 +9,25 @@ LAYERS = [
     "cli",
     "training",
     "evaluation",
+    "display",
+    "editing",
     "batch",
     "api",
+    "pipeline",
     "methods",
+    "engine",
+    "evidence",
     "stages",
     "models",
     "io",
     "data",
+    "runtime",
     "_core",
 ]
+# A notebook asks the alignment itself for its view, which is loaded only then.
+UPWARD = "colinea.display.preview.html_preview"
 # Likewise for the folders of cpp/, but that support/ names the instruction sets.
-NATIVE_LAYERS = ["bindings", "drivers", "kernels", "simd", "support"]
+NATIVE_LAYERS = ["bindings", "distance", "profile", "posterior", "pairwise", "simd", "support"]
 
 
 def imported_modules(path):
@@ -39,15 +47,18 @@ def test_imports_run_one_way():
             assert own in ("__init__", "__main__")
             continue
         allowed = [*LAYERS[LAYERS.index(own) :], "__version__"]
-        for module in imported_modules(path):
+        for module in set(imported_modules(path)) - {UPWARD}:
             top, *below = module.split(".")
             assert top != "colinea" or set(below[:1]) & set(allowed), f"{path} imports {module}"
 
 
 def test_includes_run_one_way():
-    paths = list((Path(__file__).parents[1] / "cpp").glob("*/*.?pp"))
+    root = Path(__file__).parents[1] / "cpp"
+    paths = list(root.rglob("*.?pp"))
     assert paths
     for path in paths:
-        allowed = NATIVE_LAYERS[NATIVE_LAYERS.index(path.parent.name) :]
+        allowed = NATIVE_LAYERS[NATIVE_LAYERS.index(path.relative_to(root).parts[0]) :]
         for folder, name in re.findall(r'#include "(\w+)/(.+)"', path.read_text()):
             assert folder in allowed or name == "dispatch.hpp", f"{path} includes {folder}/{name}"
+            if path.parent.name == "kernels":
+                assert folder in ("simd", "support") or name.startswith("kernels/")

@@ -4,6 +4,19 @@
 
 namespace colinea {
 
+OwnedScoring::OwnedScoring(const Array<int64_t>& matrix, int64_t open, int64_t extend)
+    : matrix_(matrix.data(), matrix.data() + matrix.size()) {
+  // Keeps 64-bit scores in range for any sequence that fits in memory.
+  constexpr int64_t kLargest = int64_t{1} << 31;
+  require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "the matrix must be square");
+  const size_t letters = matrix.shape(0);
+  require(letters > 0 && letters <= kMostLetters, "the matrix must have 1 to 255 letters");
+  require(open >= extend && extend >= 0, "gap costs must satisfy open >= extend >= 0");
+  const auto [lowest, highest] = std::minmax_element(matrix_.begin(), matrix_.end());
+  require(*lowest > -kLargest && std::max(*highest, open) < kLargest, "a score is too large");
+  view = {matrix_.data(), letters, open, extend, *lowest, *highest};
+}
+
 void check_codes(const uint8_t* codes, size_t count, size_t letters) {
   uint8_t highest = 0;
   for (size_t k = 0; k < count; ++k) highest = std::max(highest, codes[k]);

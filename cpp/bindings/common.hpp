@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "bindings/gil.hpp"
-#include "drivers/merge_columns.hpp"
-#include "drivers/posteriors.hpp"
-#include "kernels/pairwise.hpp"
+#include "pairwise/kernels/gotoh.hpp"
+#include "posterior/posteriors.hpp"
+#include "profile/merge_columns.hpp"
 #include "support/parallel.hpp"
 
 namespace colinea {
@@ -29,6 +29,12 @@ inline py::arg exact(const char* name) { return py::arg(name).noconvert(); }
 
 inline void require(bool condition, const char* message) {
   if (!condition) throw py::value_error(message);
+}
+
+// One number from a table of engine/parameters.py.
+template <class T>
+void read_parameter(const py::handle& table, const char* name, T& value) {
+  value = table.attr(name).cast<T>();
 }
 
 template <class Container>
@@ -50,18 +56,17 @@ inline py::tuple to_tuple(const ColumnMerge& merge) {
   return py::make_tuple(to_array(merge.x), to_array(merge.y), merge.width);
 }
 
-// A view of the matrix, which must outlive it.
-inline Scoring checked_scoring(const Array<int64_t>& matrix, int64_t open, int64_t extend) {
-  // Keeps 64-bit scores in range for any sequence that fits in memory.
-  constexpr int64_t kLargest = int64_t{1} << 31;
-  require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "the matrix must be square");
-  const size_t letters = matrix.shape(0);
-  require(letters > 0 && letters <= kMostLetters, "the matrix must have 1 to 255 letters");
-  require(open >= extend && extend >= 0, "gap costs must satisfy open >= extend >= 0");
-  const auto [lowest, highest] = std::minmax_element(matrix.data(), matrix.data() + matrix.size());
-  require(*lowest > -kLargest && std::max(*highest, open) < kLargest, "a score is too large");
-  return {matrix.data(), letters, open, extend, *lowest, *highest};
-}
+// What Python holds of a Scoring.
+class OwnedScoring {
+ public:
+  OwnedScoring(const Array<int64_t>& matrix, int64_t open, int64_t extend);
+  OwnedScoring(const OwnedScoring&) = delete;
+
+  Scoring view;
+
+ private:
+  std::vector<int64_t> matrix_;
+};
 
 inline std::vector<Pair> checked_pairs(const Array<int64_t>& pairs, size_t count) {
   require(pairs.ndim() == 2 && pairs.shape(1) == 2, "pairs must have two columns");

@@ -1,23 +1,20 @@
-// Comparisons of pairs of sequences: tallies, shared words and ranked alignments.
+// Comparisons of pairs of sequences: tallies, shared k-mers and ranked alignments.
 #include <algorithm>
 #include <cmath>
 
 #include "bindings/common.hpp"
-#include "drivers/all_pairs.hpp"
-#include "drivers/k_best.hpp"
-#include "drivers/tallies.hpp"
-#include "drivers/words.hpp"
+#include "distance/pair_statistics.hpp"
+#include "distance/shared_kmers.hpp"
+#include "pairwise/all_pairs.hpp"
+#include "pairwise/k_best.hpp"
 
 namespace colinea {
 namespace {
 
-using ScoringArguments = std::tuple<Array<int64_t>, int64_t, int64_t>;
-
-TallyProblem checked_problem(const ScoringArguments& arguments, Mode mode,
-                             const Array<uint8_t>& codes, const Array<int64_t>& starts) {
+TallyProblem checked_problem(const OwnedScoring& scoring, Mode mode, const Array<uint8_t>& codes,
+                             const Array<int64_t>& starts) {
   require(mode != Mode::kLocal, "the mode must not be local");
-  const Scoring scoring = std::apply(checked_scoring, arguments);
-  return {scoring, mode, checked_sequences(codes, starts, scoring.letters)};
+  return {scoring.view, mode, checked_sequences(codes, starts, scoring.view.letters)};
 }
 
 Array<int64_t> to_table(const std::vector<Tally>& tallies) {
@@ -25,7 +22,7 @@ Array<int64_t> to_table(const std::vector<Tally>& tallies) {
                         reinterpret_cast<const int64_t*>(tallies.data()));
 }
 
-Array<int64_t> of_optimal(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+Array<int64_t> of_optimal(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
                           const Array<uint8_t>& codes, const Array<int64_t>& starts,
                           const Array<int64_t>& pairs, size_t most_cells) {
   const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
@@ -33,7 +30,7 @@ Array<int64_t> of_optimal(const Runtime& runtime, const ScoringArguments& scorin
   return to_table(without_gil([&] { return tally_optimal(runtime, problem, list, most_cells); }));
 }
 
-Array<int64_t> of_rows(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+Array<int64_t> of_rows(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
                        const Array<uint8_t>& codes, const Array<int64_t>& starts,
                        const Array<int64_t>& pairs, const Array<int32_t>& columns) {
   const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
@@ -46,7 +43,7 @@ Array<int64_t> of_rows(const Runtime& runtime, const ScoringArguments& scoring, 
   return to_table(without_gil([&] { return tally_rows(runtime, problem, list, rows); }));
 }
 
-Array<int64_t> of_chains(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+Array<int64_t> of_chains(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
                          const Array<uint8_t>& codes, const Array<int64_t>& starts,
                          const Posteriors& posteriors) {
   const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
@@ -55,7 +52,7 @@ Array<int64_t> of_chains(const Runtime& runtime, const ScoringArguments& scoring
   return to_table(without_gil([&] { return tally_chains(runtime, problem, posteriors); }));
 }
 
-Array<int64_t> score_across(const Runtime& runtime, const ScoringArguments& scoring, Mode mode,
+Array<int64_t> score_across(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
                             const Array<uint8_t>& codes, const Array<int64_t>& starts,
                             const Array<uint8_t>& y_codes, const Array<int64_t>& y_starts) {
   const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
@@ -68,32 +65,32 @@ Array<int64_t> score_across(const Runtime& runtime, const ScoringArguments& scor
 
 // fill(sequences, vocabulary, table) compares them all.
 template <class Fill>
-Array<double> word_table(const Array<int32_t>& words, const Array<int64_t>& starts, Fill fill) {
+Array<double> kmer_table(const Array<int32_t>& kmers, const Array<int64_t>& starts, Fill fill) {
   int32_t highest = -1;
-  for (const int32_t *word = words.data(), *end = word + words.size(); word != end; ++word) {
-    require(*word >= -1 && *word < 1 << 24, "a word's number is out of range");
-    highest = std::max(highest, *word);
+  for (const int32_t *kmer = kmers.data(), *end = kmer + kmers.size(); kmer != end; ++kmer) {
+    require(*kmer >= -1 && *kmer < 1 << 24, "a k-mer's number is out of range");
+    highest = std::max(highest, *kmer);
   }
-  const std::vector<size_t> bounds = checked_starts(starts, words.size());
-  std::vector<Words> sequences;
+  const std::vector<size_t> bounds = checked_starts(starts, kmers.size());
+  std::vector<Kmers> sequences;
   for (size_t k = 0; k + 1 < bounds.size(); ++k) {
-    sequences.push_back({words.data() + bounds[k], bounds[k + 1] - bounds[k]});
+    sequences.push_back({kmers.data() + bounds[k], bounds[k + 1] - bounds[k]});
   }
   return square_table(sequences.size(),
                       [&](double* table) { fill(sequences, highest + 1, table); });
 }
 
-Array<double> shared_words(const Runtime& runtime, const Array<int32_t>& words,
+Array<double> shared_kmers(const Runtime& runtime, const Array<int32_t>& kmers,
                            const Array<int64_t>& starts) {
-  return word_table(words, starts, [&](auto&&... all) { all_shared_words(runtime, all...); });
+  return kmer_table(kmers, starts, [&](auto&&... all) { all_shared_kmers(runtime, all...); });
 }
 
-Array<double> word_chains(const Runtime& runtime, const Array<int32_t>& words,
-                          const Array<int64_t>& starts, uint8_t word_size, uint16_t diagonals,
+Array<double> kmer_chains(const Runtime& runtime, const Array<int32_t>& kmers,
+                          const Array<int64_t>& starts, uint8_t kmer_size, uint16_t diagonals,
                           uint16_t window, uint16_t gap) {
-  require(word_size > 0, "a word needs a residue");
-  return word_table(words, starts, [&](const auto& sequences, size_t vocabulary, double* table) {
-    all_word_chains(runtime, sequences, vocabulary, {word_size, diagonals, window, gap}, table);
+  require(kmer_size > 0, "a k-mer needs a residue");
+  return kmer_table(kmers, starts, [&](const auto& sequences, size_t vocabulary, double* table) {
+    all_kmer_chains(runtime, sequences, vocabulary, {kmer_size, diagonals, window, gap}, table);
   });
 }
 
@@ -144,17 +141,18 @@ py::list k_best(const Runtime& runtime, const std::vector<StepArrays>& arguments
 
 void bind_comparisons(py::module_& module) {
   const auto with_family = [&](const char* name, auto function, auto... rest) {
-    module.def(name, function, py::arg("runtime"), exact("scoring"), py::arg("mode"),
+    module.def(name, function, py::arg("runtime"), py::arg("scoring"), py::arg("mode"),
                exact("codes"), exact("starts"), rest...);
   };
   with_family("tally_optimal", &of_optimal, exact("pairs"), py::arg("most_cells"));
   with_family("tally_rows", &of_rows, exact("pairs"), exact("columns"));
   with_family("tally_chains", &of_chains, py::arg("posteriors"));
   with_family("cross_scores", &score_across, exact("y_codes"), exact("y_starts"));
-  module.def("all_shared_words", &shared_words, py::arg("runtime"), exact("words"),
+  module.def("all_shared_kmers", &shared_kmers, py::arg("runtime"), exact("kmers"),
              exact("starts"));
-  module.def("all_word_chains", &word_chains, py::arg("runtime"), exact("words"), exact("starts"),
-             py::arg("word_size"), py::arg("diagonals"), py::arg("window"), py::arg("gap"));
+  module.def("all_kmer_chains", &kmer_chains, py::arg("runtime"), exact("kmers"),
+             exact("starts"), py::arg("kmer_size"), py::arg("diagonals"), py::arg("window"),
+             py::arg("gap"));
   module.def("k_best_paths", &k_best, py::arg("runtime"), exact("profiles"), exact("codes"),
              py::arg("free_ends"), py::arg("count"));
 }

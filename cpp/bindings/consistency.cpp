@@ -1,4 +1,4 @@
-#include "drivers/consistency.hpp"
+#include "posterior/consistency.hpp"
 
 #include <algorithm>
 
@@ -58,9 +58,9 @@ void bind_consistency(py::module_& module) {
   module.def("combine_links", &combine, py::arg("runtime"), exact("parts"), py::arg("width"),
              py::arg("threshold"));
   module.def("column_support", &support, py::arg("runtime"), py::arg("first"), py::arg("second"),
-             exact("witness_weights"));
+             exact("residue_weights"));
   module.def("relax", &relax_all, py::arg("runtime"), py::arg("posteriors"),
-             exact("witness_weights"), py::arg("threshold"));
+             exact("residue_weights"), py::arg("threshold"));
   module.def("extend_library",
              [](const Runtime& runtime, const Posteriors& posteriors, float threshold) {
                require(threshold >= 0, "the threshold must not be negative");

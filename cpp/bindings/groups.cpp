@@ -1,4 +1,4 @@
-#include "drivers/groups.hpp"
+#include "profile/groups.hpp"
 
 #include <algorithm>
 

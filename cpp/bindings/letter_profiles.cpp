@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "bindings/common.hpp"
-#include "drivers/placement.hpp"
-#include "drivers/progressive.hpp"
+#include "profile/placement.hpp"
+#include "profile/progressive.hpp"
 
 namespace colinea {
 namespace {
@@ -12,28 +12,43 @@ constexpr size_t kAnyCode = 256;  // a letter scoring takes those that it lacks 
 
 bool is_cost(double value) { return value >= 0 && value < 1e6; }
 
-LetterScoring make_scoring(const Array<float>& matrix, std::array<float, 2> inner,
-                           std::array<float, 2> end, float least_occupancy,
-                           const std::vector<float>& gap_discounts) {
+LetterScoring make_scoring(const Array<float>& matrix, double open, double extend,
+                           const std::vector<float>& gap_discounts, float least_occupancy,
+                           double agreement, const py::object& merging, const py::object& anchors) {
   require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1) && matrix.shape(0) >= 2 &&
               matrix.shape(0) <= 32,
           "the matrix must be square, with 2 to 32 letters");
   const std::vector<float> scores(matrix.data(), matrix.data() + matrix.size());
   require(
       std::all_of(scores.begin(), scores.end(), [](float v) { return is_cost(std::fabs(v)); }) &&
-          is_cost(inner[0]) && is_cost(inner[1]) && is_cost(end[0]) && is_cost(end[1]),
+          is_cost(extend) && is_cost(open - extend),
       "scores and costs must be under a million, and costs not negative");
   require(gap_discounts.size() == size_t(matrix.shape(0)) &&
               std::all_of(gap_discounts.begin(), gap_discounts.end(),
                           [](float v) { return std::fabs(v) <= 1; }),
           "each letter needs a gap discount from -1 to 1");
-  return {size_t(matrix.shape(0)), scores,       inner[0], inner[1], end[0], end[1],
-          least_occupancy,         gap_discounts};
+  LetterScoring scoring{};
+  scoring.letters = matrix.shape(0), scoring.matrix = scores;
+  scoring.open = open, scoring.extend = extend, scoring.gap_discounts = gap_discounts;
+  scoring.least_occupancy = least_occupancy, scoring.anchors.agreement = agreement;
+  read_parameter(merging, "end_open", scoring.end_open);
+  read_parameter(merging, "end_extend", scoring.end_extend);
+  read_parameter(merging, "weight_power", scoring.weight_power);
+  read_parameter(merging, "existing_open", scoring.existing_open);
+  read_parameter(merging, "least_coverage", scoring.least_coverage);
+  read_parameter(anchors, "shortest_anchored", scoring.shortest_anchored);
+  read_parameter(anchors, "margin", scoring.margin);
+  read_parameter(anchors, "loose_end", scoring.loose_end);
+  read_parameter(anchors, "consensus", scoring.consensus);
+  read_parameter(anchors, "kmer_rarity", scoring.anchors.kmer_rarity);
+  read_parameter(anchors, "anchor_rarity", scoring.anchors.anchor_rarity);
+  read_parameter(anchors, "x_drop", scoring.anchors.x_drop);
+  return scoring;
 }
 
-py::tuple merge_joins(const Runtime& runtime, const LetterScoring& scoring,
-                      const Array<uint8_t>& codes, const Array<int64_t>& starts,
-                      const Array<int64_t>& pairs) {
+Array<int32_t> merge_joins(const Runtime& runtime, const LetterScoring& scoring,
+                           const Array<uint8_t>& codes, const Array<int64_t>& starts,
+                           const Array<int64_t>& pairs) {
   const auto sequences = checked_sequences(codes, starts, kAnyCode);
   require(pairs.ndim() == 2 && pairs.shape(1) == 2, "joins must have two columns");
   std::vector<Join> joins(pairs.shape(0));
@@ -46,9 +61,8 @@ py::tuple merge_joins(const Runtime& runtime, const LetterScoring& scoring,
   }
   Array<int32_t> columns(codes.size());
   int32_t* output = columns.mutable_data();
-  const auto widths =
-      without_gil([&] { return merge_up(runtime, scoring, sequences, joins, output); });
-  return py::make_tuple(columns, to_array(widths));
+  without_gil([&] { merge_up(runtime, scoring, sequences, joins, output); });
+  return columns;
 }
 
 AlignedRows checked_rows(const Array<uint8_t>& codes, const Array<int64_t>& starts,
@@ -80,16 +94,18 @@ Backbone make_backbone(const LetterScoring& scoring, const Array<uint8_t>& codes
 
 Array<int32_t> place(const Backbone& backbone, const Runtime& runtime, const Array<uint8_t>& codes,
                      const Array<int64_t>& starts, const Array<int64_t>& relatives,
-                     bool fragments) {
+                     const std::vector<double>& weights, bool fragments) {
   const auto sequences = checked_sequences(codes, starts, kAnyCode);
   require(relatives.ndim() == 2 && size_t(relatives.shape(0)) == sequences.size() &&
               std::all_of(relatives.data(), relatives.data() + relatives.size(),
                           [&](size_t row) { return row < backbone.row_count(); }),
           "each sequence needs a list of the backbone's rows");
+  require(weights.size() >= size_t(relatives.shape(1)), "each relative needs a weight");
   Array<int32_t> columns(codes.size());
   int32_t* output = columns.mutable_data();
   without_gil([&] {
-    backbone.place(runtime, sequences, relatives.data(), relatives.shape(1), fragments, output);
+    backbone.place(runtime, sequences, relatives.data(), relatives.shape(1), weights.data(),
+                   fragments, output);
   });
   return columns;
 }
@@ -112,14 +128,15 @@ py::tuple pack_placed(const Array<int32_t>& placed, const Array<int64_t>& starts
 
 void bind_letter_profiles(py::module_& module) {
   py::class_<LetterScoring>(module, "LetterScoring")
-      .def(py::init(&make_scoring), exact("matrix"), py::arg("inner"), py::arg("end"),
-           py::arg("least_occupancy"), py::arg("gap_discounts"));
+      .def(py::init(&make_scoring), exact("matrix"), py::arg("open"), py::arg("extend"),
+           py::arg("gap_discounts"), py::arg("least_occupancy"), py::arg("agreement"),
+           py::arg("merging"), py::arg("anchors"));
   py::class_<Backbone>(module, "Backbone")
       .def(py::init(&make_backbone), py::arg("scoring"), exact("codes"), exact("starts"),
            exact("columns"), exact("weights"), py::arg("width"), py::keep_alive<1, 3>(),
            py::keep_alive<1, 5>())
       .def("place", &place, py::arg("runtime"), exact("codes"), exact("starts"), exact("relatives"),
-           py::arg("fragments"))
+           py::arg("weights"), py::arg("fragments"))
       .def("merge_with", [](const Backbone& self, const Runtime& runtime, const Backbone& other) {
         require(self.letters() == other.letters(), "the alphabets differ");
         return to_tuple(without_gil([&] { return self.merge_with(runtime, other); }));

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "bindings/common.hpp"
-#include "kernels/chain.hpp"
-#include "kernels/profile.hpp"
+#include "pairwise/kernels/chain.hpp"
+#include "profile/kernels/profile.hpp"
 
 namespace colinea {
 namespace {

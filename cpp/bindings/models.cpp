@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "bindings/common.hpp"
-#include "drivers/posteriors.hpp"
-#include "kernels/convolution.hpp"
+#include "posterior/kernels/convolution.hpp"
+#include "posterior/posteriors.hpp"
 
 namespace colinea {
 namespace {

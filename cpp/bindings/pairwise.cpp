@@ -1,26 +1,11 @@
 #include <algorithm>
 
 #include "bindings/common.hpp"
-#include "drivers/all_pairs.hpp"
-#include "drivers/pair_alignment.hpp"
+#include "pairwise/all_pairs.hpp"
+#include "pairwise/myers_miller.hpp"
 
 namespace colinea {
 namespace {
-
-class OwnedScoring {
- public:
-  OwnedScoring(const Array<int64_t>& matrix, int64_t open, int64_t extend)
-      : view(checked_scoring(matrix, open, extend)),
-        matrix_(matrix.data(), matrix.data() + matrix.size()) {
-    view.matrix = matrix_.data();
-  }
-  OwnedScoring(const OwnedScoring&) = delete;
-
-  Scoring view;
-
- private:
-  std::vector<int64_t> matrix_;
-};
 
 py::tuple align_two(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
                     const py::bytes& x, const py::bytes& y, size_t most_cells) {

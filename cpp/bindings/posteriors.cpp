@@ -1,4 +1,4 @@
-#include "drivers/posteriors.hpp"
+#include "posterior/posteriors.hpp"
 
 #include "bindings/common.hpp"
 

@@ -1,4 +1,4 @@
-#include "drivers/spanning_trees.hpp"
+#include "distance/spanning_trees.hpp"
 
 #include <algorithm>
 
@@ -16,9 +16,17 @@ Members checked_members(const Distances& distances, const Array<int64_t>& member
 }
 
 Distances make_distances(const Runtime& runtime, const Array<uint8_t>& codes,
-                         const Array<int64_t>& starts, size_t letters, bool by_words) {
+                         const Array<int64_t>& starts, size_t letters, bool by_kmers,
+                         double kmer_agreement, float lcs_agreement, const py::object& table) {
+  DistanceParameters parameters{};
+  parameters.kmer_agreement = kmer_agreement, parameters.lcs_agreement = lcs_agreement;
+  read_parameter(table, "kmer_rarity", parameters.kmer_rarity);
+  read_parameter(table, "lcs_edge", parameters.lcs_edge);
+  read_parameter(table, "sketch_agreement", parameters.sketch_agreement);
+  read_parameter(table, "chance_discount", parameters.chance_discount);
   auto sequences = checked_sequences(codes, starts, Distances::kMostCodes);
-  return without_gil([&] { return Distances(runtime, std::move(sequences), letters, by_words); });
+  return without_gil(
+      [&] { return Distances(runtime, std::move(sequences), letters, by_kmers, parameters); });
 }
 
 Array<Cell> to_pivots(const Distances& distances, const Runtime& runtime,
@@ -66,7 +74,8 @@ py::tuple link(size_t count, const Array<Cell>& array) {
 void bind_spanning_trees(py::module_& module) {
   py::class_<Distances>(module, "Distances")
       .def(py::init(&make_distances), py::arg("runtime"), exact("codes"), exact("starts"),
-           py::arg("letters"), py::arg("by_words"), py::keep_alive<1, 3>())
+           py::arg("letters"), py::arg("by_kmers"), py::arg("kmer_agreement"),
+           py::arg("lcs_agreement"), py::arg("parameters"), py::keep_alive<1, 3>())
       .def("nearest_pivots", &to_pivots, py::arg("runtime"), exact("members"), exact("pivots"),
            py::arg("each") = 1)
       .def("divergences", &divergences, py::arg("runtime"), exact("pairs"))

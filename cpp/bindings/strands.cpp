@@ -1,16 +1,16 @@
-#include "drivers/strands.hpp"
+#include "distance/strands.hpp"
 
 #include "bindings/common.hpp"
 
 namespace colinea {
 namespace {
 
-KnownWords make_known_words(size_t size, size_t capacity) {
-  require(size > 0 && size <= KnownWords::kLongest, "a word must have 1 to 14 bases");
+KnownKmers make_known_kmers(size_t size, size_t capacity) {
+  require(size > 0 && size <= KnownKmers::kLongest, "a k-mer must have 1 to 14 bases");
   return {size, capacity};
 }
 
-Array<int64_t> vote_on_strands(const KnownWords& known, const Runtime& runtime,
+Array<int64_t> vote_on_strands(const KnownKmers& known, const Runtime& runtime,
                                const Array<uint8_t>& codes, const Array<int64_t>& starts,
                                const Array<int64_t>& chosen, size_t samples) {
   const std::vector<size_t> bounds = checked_starts(starts, codes.size());
@@ -34,11 +34,11 @@ Array<int64_t> vote_on_strands(const KnownWords& known, const Runtime& runtime,
 }  // namespace
 
 void bind_strands(py::module_& module) {
-  py::class_<KnownWords>(module, "KnownWords")
-      .def(py::init(&make_known_words), py::arg("size"), py::arg("capacity"))
+  py::class_<KnownKmers>(module, "KnownKmers")
+      .def(py::init(&make_known_kmers), py::arg("size"), py::arg("capacity"))
       .def(
           "learn",
-          [](KnownWords& self, const Array<uint8_t>& codes) {
+          [](KnownKmers& self, const Array<uint8_t>& codes) {
             self.learn({codes.data(), size_t(codes.size())});
           },
           exact("codes"))

@@ -1,4 +1,4 @@
-// Each file in kernels/ is compiled once per instruction set, into that set's namespace.
+// Each file in a kernels/ folder is compiled once per instruction set, into that set's namespace.
 // COLINEA_KERNEL declares a kernel in all of them, and a table: kernel[target](arguments).
 #pragma once
 

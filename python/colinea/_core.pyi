@@ -112,10 +112,10 @@ def combine_links(
     threshold: float,
 ) -> Links: ...
 def column_support(
-    runtime: Runtime, first: Links, second: Links, witness_weights: _Floats
+    runtime: Runtime, first: Links, second: Links, residue_weights: _Floats
 ) -> _Cells: ...
 def relax(
-    runtime: Runtime, posteriors: Posteriors, witness_weights: _Floats, threshold: float
+    runtime: Runtime, posteriors: Posteriors, residue_weights: _Floats, threshold: float
 ) -> Posteriors: ...
 def extend_library(runtime: Runtime, posteriors: Posteriors, threshold: float, /) -> Posteriors: ...
 def pack_posteriors(posteriors: Posteriors, /) -> tuple[_Indices, _Indices, _Indices, _Cells]: ...
@@ -134,13 +134,10 @@ def merge_profiles(
     most_cells: int = ...,
 ) -> tuple[float, _Merge]: ...
 
-# The matrix, and the costs of opening and extending a gap.
-_Scores: TypeAlias = tuple[_Indices, int, int]
-
 # Each gives a row per pair: its score, matches and identities.
 def tally_optimal(
     runtime: Runtime,
-    scoring: _Scores,
+    scoring: Scoring,
     mode: Mode,
     codes: _Codes,
     starts: _Indices,
@@ -149,7 +146,7 @@ def tally_optimal(
 ) -> _Indices: ...
 def tally_rows(
     runtime: Runtime,
-    scoring: _Scores,
+    scoring: Scoring,
     mode: Mode,
     codes: _Codes,
     starts: _Indices,
@@ -158,7 +155,7 @@ def tally_rows(
 ) -> _Indices: ...
 def tally_chains(
     runtime: Runtime,
-    scoring: _Scores,
+    scoring: Scoring,
     mode: Mode,
     codes: _Codes,
     starts: _Indices,
@@ -166,21 +163,21 @@ def tally_chains(
 ) -> _Indices: ...
 def cross_scores(
     runtime: Runtime,
-    scoring: _Scores,
+    scoring: Scoring,
     mode: Mode,
     codes: _Codes,
     starts: _Indices,
     y_codes: _Codes,
     y_starts: _Indices,
 ) -> _Indices: ...
-def all_shared_words(
-    runtime: Runtime, words: NDArray[np.int32], starts: _Indices
+def all_shared_kmers(
+    runtime: Runtime, kmers: NDArray[np.int32], starts: _Indices
 ) -> NDArray[np.float64]: ...
-def all_word_chains(
+def all_kmer_chains(
     runtime: Runtime,
-    words: NDArray[np.int32],
+    kmers: NDArray[np.int32],
     starts: _Indices,
-    word_size: int,
+    kmer_size: int,
     diagonals: int,
     window: int,
     gap: int,
@@ -216,7 +213,10 @@ class Distances:
         codes: NDArray[np.uint8],
         starts: NDArray[np.int64],
         letters: int,
-        by_words: bool,
+        by_kmers: bool,
+        kmer_agreement: float,
+        lcs_agreement: float,
+        parameters: type,
     ) -> None: ...
     def nearest_pivots(
         self, runtime: Runtime, members: NDArray[np.int64], pivots: NDArray[np.int64], each: int = 1
@@ -230,10 +230,13 @@ class LetterScoring:
     def __init__(
         self,
         matrix: _Floats,
-        inner: tuple[float, float],
-        end: tuple[float, float],
-        least_occupancy: float,
+        open: float,
+        extend: float,
         gap_discounts: Sequence[float],
+        least_occupancy: float,
+        agreement: float,
+        merging: type,
+        anchors: type,
     ) -> None: ...
 
 def merge_up(
@@ -242,7 +245,7 @@ def merge_up(
     codes: NDArray[np.uint8],
     starts: NDArray[np.int64],
     joins: NDArray[np.int64],
-) -> tuple[NDArray[np.int32], NDArray[np.int64]]: ...
+) -> NDArray[np.int32]: ...
 
 class Backbone:
     def __init__(
@@ -260,13 +263,14 @@ class Backbone:
         codes: _Codes,
         starts: _Indices,
         relatives: _Indices,
+        weights: Sequence[float],
         fragments: bool,
     ) -> NDArray[np.int32]: ...
     def merge_with(self, runtime: Runtime, other: Backbone, /) -> _Merge: ...
 
 def pack_insertions(placed: NDArray[np.int32], starts: _Indices, width: int) -> _Merge: ...
 
-class KnownWords:
+class KnownKmers:
     def __init__(self, size: int, capacity: int) -> None: ...
     def learn(self, codes: _Codes) -> None: ...
     # Two rows: the votes for each chosen sequence's own strand, and for the other.

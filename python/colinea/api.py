@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles
 from colinea.data.errors import ColineaWarning
-from colinea.data.machine import require_memory
+from colinea.data.limits import require_memory
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
 from colinea.data.tree import Tree
@@ -24,13 +24,13 @@ from colinea.io.sources import (
     stream_records,
 )
 from colinea.io.streams import PathLike, as_binary
-from colinea.methods import estimates
 from colinea.methods.base import Method
-from colinea.methods.options import Options, Order
-from colinea.methods.pipeline import align_records
-from colinea.methods.products import save_products, write_product
 from colinea.methods.registry import resolve_method
 from colinea.models.scoring import MatrixLike, load_scoring
+from colinea.pipeline import estimates
+from colinea.pipeline.align import align_records
+from colinea.pipeline.options import Options, Order
+from colinea.pipeline.outputs import save_products, write_product
 from colinea.stages.pairwise import (
     MOST_STORED_CELLS,
     Mode,
@@ -40,7 +40,7 @@ from colinea.stages.pairwise import (
 )
 
 if TYPE_CHECKING:
-    from colinea.methods.extending import Extender
+    from colinea.pipeline.adding import Extender
 
 _MOST_WARNINGS = 10
 
@@ -178,7 +178,7 @@ def _extender(
     fragments: bool = False,
     adjust_direction: bool = False,
 ) -> "Extender":
-    from colinea.methods.extending import Extender
+    from colinea.pipeline.adding import Extender
 
     runtime = Runtime.using(threads, progress)
     return Extender(load_alignment(alignment), type, runtime, fragments, adjust_direction)
@@ -300,6 +300,6 @@ def distances(alignment: Source) -> Doubles:
     >>> distances(["ACGT-", "ACGAA"]).tolist()
     [[0.0, 0.25], [0.25, 0.0]]
     """
-    from colinea.stages.distances import p_distances
+    from colinea.pipeline.distances import p_distances
 
     return p_distances(load_alignment(alignment))

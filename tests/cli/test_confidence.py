@@ -29,7 +29,7 @@ def test_confidence_is_a_probability_that_tells_the_core_from_the_flanks(method)
 
 
 def test_it_is_estimated_only_when_asked_for(monkeypatch):
-    monkeypatch.setattr("colinea.stages.confidence.estimate_confidence", None)
+    monkeypatch.setattr("colinea.pipeline.confidence.estimate_confidence", None)
     alignment = colinea.align(SEQUENCES, "fast", order="tree")
     with pytest.raises(TypeError):
         _ = alignment.confidence

@@ -8,8 +8,8 @@ from colinea import _core
 from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import SIMD_TARGETS, Runtime
+from colinea.engine.neighbours import spanning_tree
 from colinea.methods.auto import Auto
-from colinea.stages.quick_tree import quick_tree
 from simulate import BASES, family, mutate, random_sequence, true_alignment
 
 both_methods = pytest.mark.parametrize("method", ["auto", "fast"])
@@ -71,7 +71,7 @@ def test_a_gene_finds_its_place_in_a_genome(length):
 def test_a_given_tree_is_kept_when_the_family_is_clustered():
     truth = true_alignment(40, 50, change=0.3, indel=0.01)
     sequences = Family.of_text(PROTEIN, [row.replace("-", "") for row in truth])
-    tree = quick_tree(sequences, Runtime())
+    tree = spanning_tree(sequences, Runtime()).forest.tree()
     result = Auto(effort=0).align(sequences, Runtime(), tree)
     assert result.tree is tree
     found = colinea.Alignment(colinea.read_alignment(truth).records, result.layout)
@@ -100,12 +100,37 @@ def test_unalign_leaves_unrelated_flanks_apart():
     assert all((apart.layout[k][-75:] == apart.layout[0][-75:]).all() for k in range(3))
 
 
-def test_unalign_is_never_silently_ignored():
+def test_unalign_reaches_close_sequences_too():
     core = random_sequence(700)
     close = [random_sequence(50, k + 1) + core for k in range(4)]
     assert colinea.align(close).width < 800 < 850 < colinea.align(close, unalign=0.5).width
-    with pytest.raises(colinea.OptionError, match="unalign would have no effect"):
-        colinea.align(family(3, 6000, change=0.05), unalign=0.5)
+
+
+LONG = family(3, 5700, change=0.05)
+
+
+@pytest.mark.parametrize(
+    ("sequences", "settings"),
+    [
+        (LONG, {"unalign": 0.5}),
+        ([*LONG, random_sequence(100)], {"unalign": 0.5}),
+        (LONG, {"rounds": 3}),
+        (LONG, {"refinements": 5}),
+        (family(4, 700, change=0.02), {"unalign": 0.5, "easy": 0.35}),
+        (family(3), {"easy": 0.5, "tree": "((seq1,seq2),seq3);"}),
+    ],
+)
+def test_a_setting_that_cannot_be_honoured_is_refused(sequences, settings):
+    with pytest.raises(colinea.OptionError, match=f"{next(iter(settings))} would have no effect"):
+        colinea.align(sequences, **settings)
+
+
+def test_the_details_show_the_plan():
+    clades = [*family(5, 300, 1, change=0.05), *family(3, 300, 2, change=0.05)]
+    plan = colinea.align(clades, refinements=1, easy=0.4).details["plan"]
+    assert plan["cluster_sizes"] == [5, 3]
+    assert plan["within_clusters"] == "quick merges"
+    assert plan["between_clusters"]["refinements"] == 1
 
 
 def test_fast_takes_a_matrix_and_gap_costs():

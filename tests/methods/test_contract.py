@@ -105,7 +105,7 @@ def test_shuffling_and_case_change_only_the_rows_order_and_case(method, case, se
 
 @every_method
 def test_work_that_cannot_fit_is_refused(method, monkeypatch):
-    monkeypatch.setattr("colinea.data.machine.usable_memory", lambda: 1_000_000)
+    monkeypatch.setattr("colinea.runtime.machine.usable_memory", lambda: 1_000_000)
     sequences = [random_sequence(50, k) * 200 for k in range(1000)]
     with pytest.raises(colinea.TooLargeError, match=r"1,000 sequences .* needs about \d"):
         colinea.align(sequences, method, type="protein")

@@ -10,7 +10,6 @@ import pytest
 import colinea
 from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
-from colinea.data.runtime import Runtime
 from colinea.methods.deep import Deep
 from colinea.training.recipes import RECIPES
 from simulate import BASES, family, fasta, true_alignment
@@ -35,6 +34,8 @@ def test_deep_keeps_the_contract(capfd):
 def test_deep_keeps_autos_alignment_within_a_cluster():
     close, other = family(4, 80, change=0.15, indel=0.03), family(3, 70, seed=5, change=0.1)
     assert colinea.align(close, "deep") == colinea.align(close)
+    inner = colinea.align(close + other, "deep", refinements=2).details["plan"]["within_clusters"]
+    assert inner["between_clusters"]["refinements"] == 2
     within = [
         colinea.align(close + other, method).layout.take(np.arange(4)).without_empty_columns()
         for method in ("deep", "auto")
@@ -61,7 +62,7 @@ def test_deep_says_what_to_do_about_a_folder_without_a_model(tmp_path):
 
 def test_each_shipped_head_is_that_of_its_recipe():
     for name, method in ("deep", Deep()), ("deep_large", Deep(large=True)):
-        head = method.pair_model(Family.of_text(PROTEIN, ["MKV"]), Runtime())
+        head = method.source().head
         assert head.language_model == RECIPES[name].language_model
         assert tuple(head.arrays["embedded_layers"]) == RECIPES[name].embedded_layers
         assert head.arrays["projection"].shape[1] == RECIPES[name].channels

@@ -75,6 +75,7 @@ def check_align(generator, kind):
         }
     if 1 < len(records) < 100 and generator.random() < 0.1:
         options["tree"] = random_tree(generator, records)
+        options.pop("easy", None)
     options |= {"method": method, "type": kind}
     alignment = colinea.align(records, threads=generator.choice([1, 1, 3]), **options)
     expected = with_flips(records, alignment.flipped, kind)

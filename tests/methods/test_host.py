@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 import colinea
-from colinea.data import machine
 from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.methods.fast import Fast
 from colinea.models.scoring import load_scoring
+from colinea.runtime import machine
 from colinea.stages.tallies import tally_optimal
 from simulate import family, random_sequence
 

@@ -44,7 +44,7 @@ def test_the_profile_hmm_follows_the_rows():
     rows = ["AWCH", "A--H", "AW-H", "A--H"]
     sequences = Family.of_text(PROTEIN, [row.replace("-", "") for row in rows])
     scores = matrix_for(PROTEIN, "PAM250", None).scores
-    group = Group(np.arange(4), colinea.read_alignment(rows).layout.columns, 4)
+    group = Group(np.arange(4), colinea.read_alignment(rows).layout)
     hmm = Ensemble(sequences, scores, 10, 1, False, Runtime()).profile_hmm(group)
     np.testing.assert_allclose(hmm.scores, scores[sequences[0]])
     # Into the third column: half of the matches go on, and none of the deletions end.

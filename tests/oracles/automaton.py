@@ -1,4 +1,4 @@
-"""Posteriors of the weighted automaton in cpp/kernels/forward_backward.hpp, in double precision."""
+"""Posteriors of the automaton in cpp/posterior/kernels/forward_backward.hpp, in doubles."""
 
 from itertools import pairwise
 from typing import NamedTuple

@@ -85,7 +85,7 @@ def test_mean_posteriors_and_agreement_match_the_dense_sums():
         in_column * np.repeat(np.isin(range(4), side) * weights / 5, sequences.lengths)
         for side in sides
     )
-    groups = [Group(side, layout.take(side).columns, layout.width) for side in sides]
+    groups = [Group(side, layout.take(side)) for side in sides]
     aligner = PosteriorAligner(sequences, posteriors, weights, Runtime())
     found = dense(aligner.mean_posteriors(posteriors, *groups), (layout.width,) * 2)
     np.testing.assert_allclose(found, first @ matrix @ second.T, atol=1e-6)

@@ -5,9 +5,11 @@ import colinea
 from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.evidence.base import Evidence
+from colinea.evidence.context import Context
 from colinea.models.automaton import X_UNITS, Y_UNITS
 from colinea.models.context import ContextModel, shipped_model
-from colinea.training.lessons import Lessons
+from colinea.training.distillation import Distillation
 from simulate import family, fasta, random_sequence, true_alignment
 
 torch = pytest.importorskip("torch")
@@ -27,9 +29,9 @@ def test_the_exported_model_computes_what_the_network_does():
     torch.manual_seed(0)
     network = Network(PROTEIN, 5, 16, (1, 4), 8, "cpu", 0)
     sequences = Family.of_text(PROTEIN, [*family(2, 40), "B", "XW"])
-    bits = network.automaton_bits(network.describe(sequences, None, 0), sequences.starts)
+    bits = network.automaton_bits(network.embed(sequences, None, 0), sequences.starts)
     x, y, weights, extend = (tensor.detach().numpy() for tensor in bits)
-    automaton = network.export().automaton(sequences)
+    automaton = Evidence((Context(network.export()),)).automaton(sequences)
     np.testing.assert_allclose(automaton.odds.x / X_UNITS, x, atol=1e-3)
     np.testing.assert_allclose(automaton.odds.y / Y_UNITS, y, atol=1e-3)
     np.testing.assert_allclose(np.log2(automaton.weights), weights, atol=1e-3)
@@ -60,7 +62,7 @@ def test_training_learns_the_references_and_repeats_exactly(colinea_main, tmp_pa
     assert accuracy(model=str(tmp_path / "a")) > 0.9 > 0.7 > accuracy()
 
 
-def test_lessons_alone_teach_a_network_its_teachers_descriptions(colinea_main, tmp_path):
+def test_distillation_alone_teaches_a_network_its_teachers_embeddings(colinea_main, tmp_path):
     (tmp_path / "a.fa").write_text(fasta(enciphered(0)))
     (tmp_path / "more.fa").write_text(fasta([random_sequence(80, k) for k in range(100)]))
     (teacher := shipped_model("protein")).save(tmp_path / "teacher")
@@ -75,8 +77,10 @@ def test_lessons_alone_teach_a_network_its_teachers_descriptions(colinea_main, t
         for setting in (f"lesson_steps={steps}", *settings.split()):
             options += "--set", setting
         assert colinea_main("train", tmp_path / "a.fa", "-o", tmp_path / "m", *options)[0] == 0
-        learnt = ContextModel.read(tmp_path / "m").describe(unseen, Runtime()).astype(float)
-        return np.linalg.lstsq(learnt, teacher.describe(unseen, Runtime()), rcond=None)[1].sum()
+        learnt = Context(ContextModel.read(tmp_path / "m")).embed(unseen, Runtime()).astype(float)
+        return np.linalg.lstsq(learnt, Context(teacher).embed(unseen, Runtime()), rcond=None)[
+            1
+        ].sum()
 
     assert unexplained(200) < 0.7 * unexplained(0)
 
@@ -84,7 +88,7 @@ def test_lessons_alone_teach_a_network_its_teachers_descriptions(colinea_main, t
 def test_a_teacher_aligns_relatives_and_passes_over_strangers():
     truths = [true_alignment(2, 120, seed, change=0.2, indel=0.01) for seed in range(3)]
     texts = [row.replace("-", "") for truth in truths for row in truth]
-    lessons = Lessons(Family.of_text(PROTEIN, texts), shipped_model("protein"), Runtime())
+    lessons = Distillation(Family.of_text(PROTEIN, texts), shipped_model("protein"), Runtime())
     found = list(lessons.references(np.random.default_rng(0)))
     assert [reference.group for reference in found] == ["0", "2", "4"]
     for reference, truth in zip(found, truths, strict=True):

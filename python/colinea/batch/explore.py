@@ -21,10 +21,10 @@ from colinea.data.sequence_type import SequenceType
 from colinea.data.tree import Tree
 from colinea.io.sources import Source, load_records
 from colinea.methods.base import Method, Result
-from colinea.methods.pipeline import align_records
 from colinea.methods.registry import STRATEGIES, resolve_method
 from colinea.methods.strategy import Pieces, Strategy
 from colinea.models.published import PartitionFunction
+from colinea.pipeline.align import align_records
 from colinea.stages.agreement import agreements
 from colinea.stages.clustal import KnownMerges, Library
 from colinea.stages.posteriors import compute_posteriors, posterior_memory

@@ -23,8 +23,8 @@ from colinea.io.formats import FORMATS, choose_format
 from colinea.io.sources import Source, load_records
 from colinea.io.streams import PathLike
 from colinea.methods.base import Method
-from colinea.methods.options import Options
-from colinea.methods.pipeline import align_records
+from colinea.pipeline.align import align_records
+from colinea.pipeline.options import Options
 
 
 def align_many(

@@ -12,9 +12,9 @@ from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType
 from colinea.io.sources import load_records, load_tree
 from colinea.methods.base import Method
-from colinea.methods.options import Options
-from colinea.methods.pipeline import align_records
-from colinea.methods.products import write_product
+from colinea.pipeline.align import align_records
+from colinea.pipeline.options import Options
+from colinea.pipeline.outputs import write_product
 
 
 class Payload(NamedTuple):

@@ -18,7 +18,7 @@ from colinea.data.errors import InputError
 from colinea.data.runtime import Runtime
 from colinea.io.streams import Outputs, encode_text, open_output
 from colinea.io.tables import text_cell
-from colinea.methods.products import save_products
+from colinea.pipeline.outputs import save_products
 
 # A larger family gets all of this machine's threads, and its output is streamed.
 _LARGEST_SHARED = 1 << 20  # bytes of input

@@ -22,8 +22,8 @@ from colinea.io.sources import load_alignment, load_records, stream_records
 from colinea.io.streams import Outputs
 from colinea.io.tables import INSERTIONS_HEADER, write_insertions
 from colinea.io.targets import check_targets
-from colinea.methods.extending import Extender, describe_deletions
-from colinea.methods.products import save_products
+from colinea.pipeline.adding import Extender, describe_deletions
+from colinea.pipeline.outputs import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

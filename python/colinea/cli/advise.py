@@ -65,9 +65,9 @@ def _align(records: Records, method: str, arguments: argparse.Namespace, runtime
     from colinea.evaluation.benchmark.api import aligner_named
     from colinea.evaluation.benchmark.commands import KNOWN_COMMANDS
     from colinea.io.formats import choose_format
-    from colinea.methods.pipeline import align_records
-    from colinea.methods.products import save_products
     from colinea.methods.registry import METHODS
+    from colinea.pipeline.align import align_records
+    from colinea.pipeline.outputs import save_products
 
     if method in METHODS:
         alignment = align_records(records, METHODS[method](), arguments.type, runtime)

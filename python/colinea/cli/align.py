@@ -20,8 +20,8 @@ from colinea.io.formats import FORMATS, write_format
 from colinea.io.sources import load_records, load_tree
 from colinea.io.streams import Outputs
 from colinea.io.targets import check_distinct, check_targets
-from colinea.methods.pipeline import align_records
-from colinea.methods.products import save_products
+from colinea.pipeline.align import align_records
+from colinea.pipeline.outputs import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         runtime = Runtime.using(arguments.threads, terminal.progress)
         records = load_records(arguments.input)
         if "distances" in targets:
-            from colinea.stages.distances import require_room_for_distances
+            from colinea.pipeline.distances import require_room_for_distances
 
             require_room_for_distances(records)
         alignment = align_records(records, method, arguments.type, runtime, options)

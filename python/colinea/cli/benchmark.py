@@ -121,8 +121,8 @@ def run(arguments: argparse.Namespace, others: Mapping[str, Aligner] = {}) -> in
     if arguments.export:
         export_table(table, arguments.export)
     if arguments.report:
+        from colinea.display.pages import write_page
         from colinea.evaluation.benchmark.report import report_page
-        from colinea.evaluation.pages import write_page
 
         write_page(report_page(table, arguments.measure), arguments.report)
     if "-" not in outputs:

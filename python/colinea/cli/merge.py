@@ -12,8 +12,8 @@ from colinea.cli.terminal import Terminal
 from colinea.data.runtime import Runtime
 from colinea.io.sources import load_alignment
 from colinea.io.targets import check_targets
-from colinea.methods.extending import Extender
-from colinea.methods.products import save_products
+from colinea.pipeline.adding import Extender
+from colinea.pipeline.outputs import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

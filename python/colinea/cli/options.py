@@ -1,18 +1,17 @@
 """Options that several commands share."""
 
 import argparse
-from collections.abc import Callable, Iterable
-from dataclasses import fields
+from collections.abc import Iterable
 from pathlib import Path
-from types import UnionType
-from typing import TYPE_CHECKING, Any, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any
 
 from colinea.data.errors import OptionError
 from colinea.data.sequence_type import SEQUENCE_TYPES
+from colinea.data.settings import Settings
 from colinea.io.formats import FORMATS, choose_format
 from colinea.methods.base import Method
-from colinea.methods.options import ORDERS, Options
 from colinea.methods.registry import resolve_method
+from colinea.pipeline.options import ORDERS, Options
 
 if TYPE_CHECKING:
     from colinea.io.newick import Newick
@@ -27,18 +26,6 @@ EXTRA_OUTPUTS = {
     ),
     "distances": ("--distances-out", ".dist", "write the rows' distances, as a PHYLIP matrix"),
     "details": ("--details", ".json", "write what else the method found, as JSON"),
-}
-
-_TRUTH = {"true": True, "false": False, "1": True, "0": False}
-# How --set reads a value of each type, and what to call one. Any other stays text.
-_VALUE_KINDS: dict[object, tuple[Callable[[str], object], str]] = {
-    bool: (lambda text: _TRUTH[text.lower()], "true or false"),
-    int: (int, "a whole number"),
-    float: (float, "a number"),
-    tuple: (
-        lambda text: tuple(map(int, text.strip("()[]").replace(",", " ").split())),
-        "whole numbers, such as 1,3,7",
-    ),
 }
 
 
@@ -62,40 +49,20 @@ def add_method_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _parse_value(name: str, text: str, annotation: Any) -> object:
-    """Reads the text as the first kind of value that the setting's annotation allows."""
-    if name.endswith("matrix") and Path(text).is_file():
-        from colinea.io.matrices import read_matrix
+def parse_settings(assignments: Iterable[str], owner: Settings) -> dict[str, Any]:
+    """Reads the values of --set. That of a matrix may name a file."""
+    settings = owner.parse(assignments)
+    for name, value in settings.items():
+        if name.endswith("matrix") and Path(value).is_file():
+            from colinea.io.matrices import read_matrix
 
-        return read_matrix(text)
-    kind = get_origin(annotation) or annotation
-    if kind in (Union, UnionType):
-        kind = get_args(annotation)[0]
-    if kind not in _VALUE_KINDS:
-        return text
-    convert, description = _VALUE_KINDS[kind]
-    try:
-        return convert(text)
-    except (KeyError, ValueError):
-        raise OptionError(f"{name} takes {description}, not {text!r}") from None
-
-
-def parse_settings(assignments: Iterable[str], owner: Any) -> dict[str, Any]:
-    """The values that NAME=VALUE texts give to fields of a dataclass instance."""
-    annotations = {field.name: field.type for field in fields(owner)}
-    settings = {}
-    for assignment in assignments:
-        name, equals, text = assignment.partition("=")
-        if not equals:
-            raise OptionError(f"--set takes NAME=VALUE, not {assignment!r}")
-        name = name.replace("-", "_")
-        settings[name] = _parse_value(name, text, annotations.get(name))
+            settings[name] = read_matrix(value)
     return settings
 
 
 def chosen_method(arguments: argparse.Namespace) -> Method:
     method = resolve_method(arguments.method, {"seed": arguments.seed})
-    return resolve_method(method, parse_settings(arguments.set, method))
+    return method.changed(parse_settings(arguments.set, method))
 
 
 def add_scheduler_option(parser: argparse.ArgumentParser) -> None:

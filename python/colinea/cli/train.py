@@ -1,21 +1,21 @@
 """colinea train"""
 
 import argparse
-from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from colinea.cli.options import add_run_options, parse_settings
+from colinea.cli.options import add_run_options
 from colinea.cli.terminal import Terminal
 from colinea.data.alphabets import PROTEIN, Alphabet
 from colinea.data.errors import ColineaError, InputError, OptionError
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import alphabet_of, detect_type
+from colinea.evidence.context import load_model
 from colinea.io.sources import load_records
 from colinea.io.targets import check_targets
-from colinea.models.context import load_model, shipped_model
-from colinea.stages.distinct import select_distinct
-from colinea.training.lessons import Lessons
+from colinea.models.context import shipped_model
+from colinea.pipeline.duplicates import encode_all, select_distinct
+from colinea.training.distillation import Distillation
 from colinea.training.recipes import RECIPES, Recipe
 from colinea.training.references import load_references, split_by_group
 from colinea.training.validate import validate
@@ -37,10 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _chosen_recipe(arguments: argparse.Namespace, alphabet: Alphabet) -> Recipe:
     recipe = RECIPES[arguments.recipe or ("protein" if alphabet is PROTEIN else "nucleotide")]
-    settings = {"seed": arguments.seed} | parse_settings(arguments.set, recipe)
-    if unknown := settings.keys() - (known := asdict(recipe)):
-        raise OptionError(f"a recipe has no setting {min(unknown)!r}; it has {', '.join(known)}")
-    recipe = replace(recipe, **settings)
+    recipe = recipe.changed({"seed": arguments.seed} | recipe.parse(arguments.set))
     if recipe.language_model and alphabet is not PROTEIN:
         raise OptionError("a language model reads proteins, and these references are DNA or RNA")
     if arguments.teacher and not arguments.unlabelled:
@@ -48,7 +45,9 @@ def _chosen_recipe(arguments: argparse.Namespace, alphabet: Alphabet) -> Recipe:
     return recipe
 
 
-def _lessons(arguments: argparse.Namespace, alphabet: Alphabet, runtime: Runtime) -> Lessons:
+def _distillation(
+    arguments: argparse.Namespace, alphabet: Alphabet, runtime: Runtime
+) -> Distillation:
     if arguments.teacher:
         teacher = load_model(arguments.teacher, alphabet)
     elif alphabet is PROTEIN:
@@ -58,7 +57,7 @@ def _lessons(arguments: argparse.Namespace, alphabet: Alphabet, runtime: Runtime
     records = load_records(arguments.unlabelled)
     if alphabet_of(arguments.type or detect_type(records)) is not alphabet:
         raise InputError(f"{arguments.unlabelled}: is not of the references' type")
-    return Lessons(select_distinct(records, alphabet).family, teacher, runtime)
+    return Distillation(select_distinct(encode_all(records, alphabet)).family, teacher, runtime)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -77,8 +76,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("every reference was held out; give more, or use --set held_out=0")
     with Terminal(arguments.quiet) as terminal:
         runtime = Runtime.using(arguments.threads, terminal.progress)
-        lessons = _lessons(arguments, alphabet, runtime) if arguments.unlabelled else None
-        model = fit(fitted_to, alphabet, recipe, runtime, lessons)
+        distillation = _distillation(arguments, alphabet, runtime) if arguments.unlabelled else None
+        model = fit(fitted_to, alphabet, recipe, runtime, distillation)
     model.save(arguments.output)
     print(f"fitted to {len(fitted_to):,} references; {len(held_out):,} held out")
     if held_out:

@@ -219,7 +219,7 @@ class Alignment:
         return conversions.to_biotite(self)
 
     def _repr_html_(self) -> str:
-        from colinea.data.preview import html_preview
+        from colinea.display.preview import html_preview
 
         return html_preview(self)
 

@@ -1,15 +1,19 @@
 """The sequences that a method aligns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Codes, Indices, starts_of
 from colinea.data.stretches import take_stretches
+
+# What else is known of each residue, by name: arrays with a row for each, in the codes' order.
+Tracks: TypeAlias = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,14 +23,17 @@ class Family:
     alphabet: Alphabet
     codes: Codes
     starts: Indices
+    tracks: Tracks = field(default_factory=dict)
 
     @classmethod
     def of_codes(cls, alphabet: Alphabet, sequences: Sequence[bytes]) -> Self:
+        """The family of sequences that are already encoded."""
         codes = np.frombuffer(b"".join(sequences), np.uint8)
         return cls(alphabet, codes, starts_of([len(sequence) for sequence in sequences]))
 
     @classmethod
     def of_text(cls, alphabet: Alphabet, sequences: Sequence[str]) -> Self:
+        """The family of sequences that are given as letters."""
         return cls.of_codes(alphabet, [alphabet.encode(text.encode()) for text in sequences])
 
     def __len__(self) -> int:
@@ -36,9 +43,23 @@ class Family:
         return self.codes[self.starts[index] : self.starts[index + 1]]
 
     def take(self, chosen: Indices) -> "Family":
+        """These sequences, in this order."""
         codes = take_stretches(self.codes, self.starts, chosen)
-        return Family(self.alphabet, codes, starts_of(self.lengths[chosen]))
+        tracks = {name: take_stretches(t, self.starts, chosen) for name, t in self.tracks.items()}
+        return Family(self.alphabet, codes, starts_of(self.lengths[chosen]), tracks)
+
+    def pieces(self, residues: Indices, starts: Indices) -> "Family":
+        """The residues at these places in `codes`, as sequences with these starts."""
+        tracks = {name: track[residues] for name, track in self.tracks.items()}
+        return Family(self.alphabet, self.codes[residues], starts, tracks)
+
+    def followed_by(self, other: "Family") -> "Family":
+        """The sequences of both, which must have the same tracks."""
+        starts = starts_of(np.concatenate([self.lengths, other.lengths]))
+        tracks = {name: np.concatenate([t, other.tracks[name]]) for name, t in self.tracks.items()}
+        return Family(self.alphabet, np.concatenate([self.codes, other.codes]), starts, tracks)
 
     @cached_property
     def lengths(self) -> Indices:
+        """The number of residues in each sequence."""
         return self.starts[1:] - self.starts[:-1]

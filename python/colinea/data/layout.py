@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from colinea.data.arrays import Columns, Indices, starts_of
+from colinea.data.family import Family
 from colinea.data.stretches import take_stretches
 
 
@@ -15,6 +16,16 @@ class ColumnMerge(NamedTuple):
     first: Columns
     second: Columns
     width: int
+
+    def flipped(self) -> "ColumnMerge":
+        """The same alignment, with its two profiles exchanged."""
+        return ColumnMerge(self.second, self.first, self.width)
+
+    def stack(self, first: "Layout", second: "Layout") -> "Layout":
+        """Applies the merge to the two profiles' rows: the first's, and then the second's."""
+        return first.moved(self.first, self.width).followed_by(
+            second.moved(self.second, self.width)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +38,13 @@ class Layout:
 
     @classmethod
     def of_rows(cls, rows: list[Columns], width: int) -> Self:
+        """The layout with these columns for each row."""
         return cls(np.concatenate(rows), starts_of([len(row) for row in rows]), width)
+
+    @classmethod
+    def of_columns(cls, columns: Columns, starts: Indices) -> Self:
+        """The layout that is just wide enough for these columns."""
+        return cls(columns, starts, int(columns.max()) + 1)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -40,7 +57,29 @@ class Layout:
         starts = starts_of(self.starts[rows + 1] - self.starts[rows])
         return Layout(take_stretches(self.columns, self.starts, rows), starts, self.width)
 
+    def followed_by(self, other: "Layout") -> "Layout":
+        """The rows of both, which share their columns."""
+        starts = np.concatenate([self.starts[:-1], len(self.columns) + other.starts])
+        return Layout(np.concatenate([self.columns, other.columns]), starts, self.width)
+
+    def moved(self, new_columns: Columns, width: int) -> "Layout":
+        """The same rows, with column k at new_columns[k]."""
+        return Layout(new_columns.take(self.columns), self.starts, width)
+
+    def coverage(self) -> Indices:
+        """For each column, how many rows have begun and not yet ended. No row may be empty."""
+        begun = np.bincount(self.columns[self.starts[:-1]], minlength=self.width + 1)
+        ended = np.bincount(self.columns[self.starts[1:] - 1] + 1, minlength=self.width + 1)
+        return np.cumsum(begun - ended)[:-1]
+
+    def count_letters(self, family: Family) -> Indices:
+        """How often each code of the family's alphabet stands in each column: columns x codes."""
+        letters = len(family.alphabet.letters)
+        cells = self.columns.astype(np.int64) * letters + family.codes
+        return np.bincount(cells, minlength=self.width * letters).reshape(-1, letters)
+
     def without_empty_columns(self) -> "Layout":
+        """The same rows, less the columns that none of them fills."""
         is_used = np.zeros(self.width, np.bool_)
         is_used[self.columns] = True
         numbers = np.cumsum(is_used, dtype=np.int32) - 1

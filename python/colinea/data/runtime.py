@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeAlias
 
 from colinea import _core
 from colinea.data.errors import OptionError
-from colinea.data.machine import threads_with_room, usable_cores
+from colinea.runtime.machine import threads_with_room, usable_cores
 
 # Called with the name of a stage, the steps done, and the steps that it has.
 Progress: TypeAlias = Callable[[str, int, int], None]
@@ -38,19 +38,25 @@ class Runtime:
 
     @classmethod
     def using(cls, threads: int | None, progress: Progress | None = None) -> "Runtime":
-        """With no thread count, all the cores that the process may use."""
+        """The runtime for a user's thread count. None is all the cores that the process may use."""
         return cls(threads_with_room(usable_cores() if threads is None else threads), progress)
 
     @cached_property
     def native(self) -> _core.Runtime:
+        """What the kernels take."""
         return _core.Runtime(self.threads, self.simd, None)
 
     def native_for(self, stage: str) -> _core.Runtime:
-        """For a long call into the kernels, which then reports its own progress."""
+        """What the kernels take for a long call, which then reports its own progress."""
         if self.progress is None:
             return self.native
         return _core.Runtime(self.threads, self.simd, partial(self.progress, stage))
 
+    def without_progress(self) -> "Runtime":
+        """The same runtime, for the small parts of a stage that reports for itself."""
+        return replace(self, progress=None)
+
     def report(self, stage: str, done: int, total: int) -> None:
+        """Tells the user's callback how far a stage has come."""
         if self.progress is not None:
             self.progress(stage, done, total)

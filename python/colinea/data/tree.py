@@ -21,13 +21,16 @@ class Tree:
 
     @property
     def leaf_count(self) -> int:
+        """The number of sequences."""
         return len(self.joins) + 1
 
     @property
     def root(self) -> int:
+        """The number of the top node."""
         return 2 * len(self.joins)
 
     def children(self, node: int) -> tuple[int, int]:
+        """The two nodes that an inner node joins."""
         return self.joins[node - self.leaf_count]
 
     @cached_property
@@ -55,5 +58,16 @@ class Tree:
                 pending += sorted(self.children(node), key=self.sizes.__getitem__, reverse=True)
         return order[::-1]
 
+    def leaves_in_order(self) -> list[int]:
+        """All the leaves from left to right, as Newick lists them."""
+        leaves, pending = [], [self.root]
+        while pending:
+            if (node := pending.pop()) < self.leaf_count:
+                leaves.append(node)
+            else:
+                pending += self.children(node)[::-1]
+        return leaves
+
     def leaves(self, node: int) -> list[int]:
+        """The leaves below a node, in the order of `bottom_up`."""
         return [below for below in self.bottom_up(node) if below < self.leaf_count]

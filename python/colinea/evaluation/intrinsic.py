@@ -15,8 +15,8 @@ from colinea.data.sequence_type import SequenceType, alphabet_of
 from colinea.evaluation.identity import mean_identity
 from colinea.evaluation.sampling import MOST_PARTNERS, evenly_spaced
 from colinea.io.sources import Source, load_alignment
-from colinea.methods.estimates import with_confidence
 from colinea.models.series import pair_scoring
+from colinea.pipeline.estimates import with_confidence
 from colinea.stages.guide_tree import cluster
 from colinea.stages.posteriors import all_pairs
 from colinea.stages.similarity import kmer_similarity

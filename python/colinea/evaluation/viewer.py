@@ -10,13 +10,13 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Codes, Doubles, Floats, Indices, Mask, positions_of
-from colinea.data.colours import residue_colours
 from colinea.data.errors import TooLargeError
 from colinea.data.sequence_type import SequenceType, alphabet_of
+from colinea.display.colours import residue_colours
+from colinea.display.pages import render, write_page
 from colinea.evaluation.backbones import Structures, structure_files
 from colinea.evaluation.intrinsic import confidence_of
 from colinea.evaluation.matching import identifier
-from colinea.evaluation.pages import render, write_page
 from colinea.evaluation.reference import Scores
 from colinea.evaluation.superposition import conserved_columns
 from colinea.io.sources import Source, load_alignment

@@ -1,6 +1,7 @@
 """AMPS (Barton and Sternberg 1987), with the settings that the OXBench paper found best."""
 
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from colinea.data.alphabets import PROTEIN
 from colinea.data.arrays import Doubles
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.data.settings import Cost, Count, Range
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
 from colinea.models.scoring import MatrixLike, Scoring, matrix_for
@@ -21,21 +23,14 @@ from colinea.stages.tallies import tally_optimal, z_scores
 
 @dataclass(frozen=True, kw_only=True)
 class Amps(Method):
-    merging: str = "tree"  # or "single", for one sequence at a time
-    ordering: str = "z-score"  # or "nas", the normalised alignment score, or "identity"
+    merging: Literal["tree", "single"] = "tree"  # "single" adds one sequence at a time
+    ordering: Literal["z-score", "nas", "identity"] = "z-score"  # nas: normalised alignment score
     matrix: MatrixLike = "BLOSUM75"
-    gap_penalty: float = 10.0
+    gap_penalty: Cost = 10.0
     nucleotide_matrix: MatrixLike = "NUC.4.4"
-    nucleotide_gap_penalty: float = 20.0
-    shuffles: int = 100
-    iterations: int = 0  # how often each sequence is realigned with the rest
-
-    def __post_init__(self) -> None:
-        self.require_choice("merging", ("tree", "single"))
-        self.require_choice("ordering", ("z-score", "nas", "identity"))
-        self.require_costs("gap_penalty", "nucleotide_gap_penalty")
-        self.require_at_least(2, "shuffles")
-        self.require_at_least(0, "iterations")
+    nucleotide_gap_penalty: Cost = 20.0
+    shuffles: Annotated[int, Range(2)] = 100
+    iterations: Count = 0  # how often each sequence is realigned with the rest
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         matrix = matrix_for(family.alphabet, self.matrix, self.nucleotide_matrix).non_negative()

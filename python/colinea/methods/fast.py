@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from colinea.data.family import Family
+from colinea.data.forest import Forest
+from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
+from colinea.engine.memory import quick_memory
+from colinea.engine.neighbours import spanning_tree
+from colinea.engine.quick_merges import letter_scoring, merge_quickly, quick_scoring
 from colinea.methods.base import Method, Result
 from colinea.models.scoring import MatrixLike
-from colinea.stages.letter_profiles import letter_scoring, merge_up
-from colinea.stages.quick_tree import quick_tree
-
-# Bytes: copies of the text, codes and column numbers; the tree and names; profiles being merged.
-_PER_RESIDUE, _PER_SEQUENCE, _PER_COLUMN_AND_THREAD = 24, 1000, 1500
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,11 +26,13 @@ class Fast(Method):
     gap_extend: float | None = None
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
-        scoring = letter_scoring(family.alphabet, self.matrix, self.gap_open, self.gap_extend)
-        tree = tree or quick_tree(family, runtime, self.seed)
-        return Result(merge_up(family, tree, scoring, runtime), tree)
+        """Merges up the given tree, or else the single-linkage tree."""
+        alphabet = family.alphabet
+        scoring = quick_scoring(alphabet, self.matrix, self.gap_open, self.gap_extend)
+        native = letter_scoring(alphabet, scoring)
+        forest = Forest.of_tree(tree) if tree else spanning_tree(family, runtime, self.seed).forest
+        columns = merge_quickly(family, forest, native, runtime)
+        return Result(Layout.of_columns(columns, family.starts), tree or forest.tree())
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        columns = int(family.lengths.max()) * min(threads, len(family) // 2)
-        held = _PER_RESIDUE * len(family.codes) + _PER_SEQUENCE * len(family)
-        return held + _PER_COLUMN_AND_THREAD * columns * len(family.alphabet.definite) / 20
+        return quick_memory(family, threads)

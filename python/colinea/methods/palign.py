@@ -1,15 +1,16 @@
 """PALIGN (Song et al.): sequences join an ensemble of k profile HMMs, one at a time."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from colinea.data.arrays import Doubles
 from colinea.data.errors import OptionError
-from colinea.data.family import Family
+from colinea.data.family import Family, Tracks
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
+from colinea.data.settings import Cost, Positive, Share
 from colinea.data.tree import Tree
 from colinea.io.secondary_structure import STATE_COUNT, UNKNOWN, load_states
 from colinea.methods.base import Method, Result
@@ -21,29 +22,27 @@ from colinea.stages.k_best import BYTES_PER_CELL
 
 @dataclass(frozen=True, kw_only=True)
 class Palign(Method):
-    k: int = 5
+    k: Positive = 5
     matrix: MatrixLike = "PAM250"
     nucleotide_matrix: MatrixLike = "NUC.4.4"
-    gap_open: float = 19.814
-    gap_extend: float = 1.396
+    gap_open: Cost = 19.814
+    gap_extend: Cost = 1.396
     free_ends: bool = False
-    # Anything that `align` takes as sequences. Once matched to the records, a state per residue.
-    secondary_structure: Any = None
-    structure_weight: float = 0.2
+    secondary_structure: Any = None  # anything that `align` takes as sequences
+    structure_weight: Share = 0.2
     # The score of two equal states, before that weight. With the paper's 1, structure does harm.
-    structure_match: float = 20.0
+    structure_match: Cost = 20.0
 
     def __post_init__(self) -> None:
-        self.require_at_least(1, "k")
-        self.require_costs("gap_open", "gap_extend", "structure_match")
-        self.require_at_least(self.gap_extend, "gap_open")
-        if not 0 <= self.structure_weight <= 1:
-            raise OptionError(f"structure_weight must be from 0 to 1, not {self.structure_weight}")
+        super().__post_init__()
+        if self.gap_open < self.gap_extend:
+            raise OptionError(f"gap_open must be at least {self.gap_extend}, not {self.gap_open}")
 
-    def prepared_for(self, records: Records) -> Self:
+    def tracks_for(self, records: Records) -> Tracks:
+        """Reads each residue's secondary structure, if that is given."""
         if self.secondary_structure is None:
-            return self
-        return replace(self, secondary_structure=load_states(self.secondary_structure, records))
+            return {}
+        return {"structure": load_states(self.secondary_structure, records)}
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         scores = matrix_for(family.alphabet, self.matrix, self.nucleotide_matrix).scores
@@ -62,7 +61,7 @@ class Palign(Method):
         residue_part = np.kron(scores, np.ones_like(agreement))
         state_part = np.kron(np.ones_like(scores), agreement)
         weight = self.structure_weight
-        codes = family.codes * STATE_COUNT + self.secondary_structure
+        codes = family.codes * STATE_COUNT + family.tracks["structure"]
         return replace(family, codes=codes), (1 - weight) * residue_part + weight * state_part
 
     def memory_needed(self, family: Family, threads: int) -> float:

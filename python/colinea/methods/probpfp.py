@@ -3,7 +3,7 @@ a partition function."""
 
 import math
 import random
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from colinea.data.arrays import Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.data.settings import Count, Positive
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
 from colinea.models.published import PairHmm, PartitionFunction
@@ -41,16 +42,12 @@ def _hmm_at(position: Doubles) -> PairHmm:
 @dataclass(frozen=True, kw_only=True)
 class ProbPfp(Method):
     swarm: bool = True  # without it, the pair-HMM has ProbCons's parameters
-    particles: int = 10
-    iterations: int = 30
+    particles: Positive = 10
+    iterations: Count = 30
     target_fitness: float = math.inf
-    fitness_pairs: int = 0  # the size of the sample that the fitness is summed over; 0 to choose
-    consistency_rounds: int = 2
-    refinements: int = 10
-
-    def __post_init__(self) -> None:
-        self.require_at_least(1, "particles")
-        self.require_at_least(0, "iterations", "fitness_pairs", "consistency_rounds", "refinements")
+    fitness_pairs: Count = 0  # how many pairs the fitness is summed over; 0 to choose
+    consistency_rounds: Count = 2
+    refinements: Count = 10
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         hmm, details = self._fit(family, runtime) if self.swarm else (PairHmm(), {})
@@ -72,7 +69,7 @@ class ProbPfp(Method):
     def _fit(self, family: Family, runtime: Runtime) -> tuple[PairHmm, dict[str, Any]]:
         sample, pairs = self._sample(family)
         scoring = Scoring(matrix_for(family.alphabet, "BLOSUM62", "NUC.4.4"), 11, 1)
-        silent = replace(runtime, progress=None)
+        silent = runtime.without_progress()
 
         def fitness(hmm: PairHmm) -> float:
             posteriors = compute_posteriors(sample, hmm, silent, pairs)

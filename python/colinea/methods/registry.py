@@ -1,12 +1,8 @@
 """The names of the methods."""
 
-import dataclasses
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from numbers import Integral, Real
-from typing import Any
-
-import numpy as np
+from typing import Any, Literal, get_args
 
 from colinea.data.errors import OptionError
 from colinea.methods.base import Method
@@ -22,7 +18,8 @@ def _on_demand(module: str, name: str, **settings: object) -> Callable[[], Metho
     return make
 
 
-SIMILARITIES = ("FULL", "QUICK", "LCS", "KMERS", "PROBA")
+SimilarityName = Literal["FULL", "QUICK", "LCS", "KMERS", "PROBA"]
+ClusteringName = Literal["NJ", "UPGMA", "SLMIN", "SLMAX"]
 
 # Such as F.NJ.P and K.UPGMA.CI: a similarity's initial, a tree and a class.
 STRATEGIES: Mapping[str, Callable[[], Method]] = {
@@ -34,8 +31,8 @@ STRATEGIES: Mapping[str, Callable[[], Method]] = {
         consistency="C" in kind,
         refinement="I" in kind,
     )
-    for similarity in SIMILARITIES
-    for clustering in ("NJ", "UPGMA", "SLMIN", "SLMAX")
+    for similarity in get_args(SimilarityName)
+    for clustering in get_args(ClusteringName)
     for kind in ("P", "C", "I", "CI")
 }
 
@@ -50,13 +47,6 @@ METHODS: Mapping[str, Callable[[], Method]] = {
     **STRATEGIES,
 }
 
-# By a setting's annotation: what it accepts, and how to say so.
-_KINDS: Mapping[object, tuple[Any, str]] = {
-    bool: (Integral | np.bool_, "True or False"),
-    int: (Integral, "a whole number"),
-    float: (Real, "a number"),
-}
-
 
 def resolve_method(method: str | Method, settings: Mapping[str, Any]) -> Method:
     """The named or given method, with these settings changed."""
@@ -68,11 +58,4 @@ def resolve_method(method: str | Method, settings: Mapping[str, Any]) -> Method:
             close = get_close_matches(str(method).lower(), by_lower_case, n=1) or ["auto"]
             raise OptionError(f"unknown method {method!r}; try {by_lower_case[close[0]]!r}")
         method = METHODS[method]()
-    known = {field.name: field.type for field in dataclasses.fields(method)}
-    for name, value in settings.items():
-        if name not in known:
-            raise OptionError(f"the method has no setting {name!r}; it has {', '.join(known)}")
-        kind, description = _KINDS.get(known[name], (object, ""))
-        if not isinstance(value, kind):
-            raise OptionError(f"{name} must be {description}, not {value!r}")
-    return dataclasses.replace(method, **settings) if settings else method
+    return method.changed(settings)

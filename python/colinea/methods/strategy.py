@@ -4,7 +4,7 @@ refinement": a similarity, a tree, constraints or none, Clustal W's profiles, re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
+from colinea.data.settings import Cost, Count
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
-from colinea.methods.registry import SIMILARITIES
+from colinea.methods.registry import ClusteringName, SimilarityName
 from colinea.models.published import PairHmm
-from colinea.models.series import SERIES, pair_scoring
+from colinea.models.series import SeriesName, pair_scoring
 from colinea.stages import guide_tree, similarity
 from colinea.stages.clustal import (
     ClustalAligner,
@@ -66,33 +67,18 @@ class Pieces:
 
 @dataclass(frozen=True, kw_only=True)
 class Strategy(Method):
-    similarity: str | Similarity = "FULL"
-    clustering: str | Clustering = "NJ"
+    similarity: SimilarityName | Similarity = "FULL"
+    clustering: ClusteringName | Clustering = "NJ"
     consistency: bool = False
     refinement: bool | Refiner = False
-    passes: int = 100
-    identity: str = "columns"  # what FULL divides by: the pair's columns, or the "shorter" length
-    series: str = "gonnet"
-    gap_open: float = 10.0
-    gap_extend: float = 0.2
-    nucleotide_gap_open: float = 15.0
-    nucleotide_gap_extend: float = 6.66
-    constraint_weight: float = 30.0
-
-    def __post_init__(self) -> None:
-        if not callable(self.similarity):
-            self.require_choice("similarity", SIMILARITIES)
-        if not callable(self.clustering):
-            self.require_choice("clustering", CLUSTERINGS)
-        if not callable(self.refinement) and self.refinement not in (False, True):
-            raise OptionError(
-                f"refinement must be True, False or a function, not {self.refinement!r}"
-            )
-        self.require_choice("identity", ("shorter", "columns"))
-        self.require_choice("series", SERIES)
-        self.require_costs("gap_open", "gap_extend", "constraint_weight")
-        self.require_costs("nucleotide_gap_open", "nucleotide_gap_extend")
-        self.require_at_least(0, "passes")
+    passes: Count = 100
+    identity: Literal["shorter", "columns"] = "columns"  # the length that FULL divides by
+    series: SeriesName = "gonnet"
+    gap_open: Cost = 10.0
+    gap_extend: Cost = 0.2
+    nucleotide_gap_open: Cost = 15.0
+    nucleotide_gap_extend: Cost = 6.66
+    constraint_weight: Cost = 30.0
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
         pieces = Pieces(family, runtime)

@@ -1,5 +1,7 @@
-"""The numbers that the forward-backward kernel runs on. cpp/kernels/forward_backward.hpp has the
-definition of a path's weight."""
+"""The numbers that the forward-backward kernel runs on.
+
+cpp/posterior/kernels/forward_backward.hpp defines a path's weight.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol

@@ -1,7 +1,6 @@
 """Embeddings from a protein language model of the ESM-2 family. It needs the `deep` extra."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from colinea.data.arrays import Floats
 from colinea.data.errors import ColineaError, InputError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.runtime.threads import for_each
 
 try:
     import torch
@@ -132,7 +132,7 @@ class LanguageModel:
         ]
 
     def embed(self, family: Family) -> torch.Tensor:
-        """For training, where the embeddings stay on the device."""
+        """Embeds each residue for training, where the embeddings stay on the device."""
         whole = torch.empty(len(family.codes), self.width, device=self.device)
         for batch in _batches(family, _BATCH[self.device] // 4):
             for piece, rows in zip(batch, self._embed_batch(family, batch), strict=True):
@@ -140,33 +140,31 @@ class LanguageModel:
         return whole
 
     def project(self, family: Family, projection: Floats, runtime: Runtime) -> Floats:
-        """The embeddings times a matrix. Only one batch of them is held per thread."""
+        """Embeds each residue, and multiplies by a matrix. A thread holds one batch at a time."""
         result = np.empty((len(family.codes), projection.shape[1]), np.float32)
         matrix = torch.from_numpy(projection).to(self.device)
 
+        batches, finished = _batches(family, _BATCH[self.device]), []
+
         def run(batch: list[_Piece]) -> None:
+            # One thread to a batch, so that the thread count cannot change the order of any sum.
+            torch.set_num_threads(1)
             for piece, rows in zip(batch, self._embed_batch(family, batch), strict=True):
                 result[piece.kept] = (rows @ matrix).cpu().numpy()
+            finished.append(batch)
 
-        threads = runtime.threads if self.device == "cpu" else 1
-        _run_batches(run, _batches(family, _BATCH[self.device]), threads, runtime)
+        def report() -> None:
+            runtime.report("embedding", len(finished), len(batches))
+
+        host_threads = torch.get_num_threads()
+        try:
+            for_each(run, batches, runtime.threads if self.device == "cpu" else 1, report)
+        finally:
+            torch.set_num_threads(host_threads)
         return result
-
-
-def _run_batches(
-    run: Callable[[list[_Piece]], None], batches: list[list[_Piece]], threads: int, runtime: Runtime
-) -> None:
-    """One thread to a batch, so that the thread count cannot change the order of any sum."""
-    host_threads = torch.get_num_threads()
-    pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
-    try:
-        for done, _ in enumerate(pool.map(run, batches), 1):
-            runtime.report("embedding", done, len(batches))
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(host_threads)
 
 
 @lru_cache(maxsize=2)
 def language_model(source: str, layers: tuple[int, ...]) -> LanguageModel:
+    """Loads a model from a folder or the hub, or finds it already loaded."""
     return LanguageModel(source, layers)

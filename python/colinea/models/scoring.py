@@ -10,7 +10,7 @@ import numpy as np
 
 from colinea import _core
 from colinea.data.alphabets import PROTEIN, Alphabet
-from colinea.data.arrays import Doubles, Indices
+from colinea.data.arrays import Doubles
 from colinea.data.errors import InputError, OptionError
 from colinea.models.tables import read_triangle
 
@@ -26,11 +26,14 @@ _GONNET_SERIES = ("GONNET80", "GONNET120", "GONNET160", "GONNET250", "GONNET350"
 
 @dataclass(frozen=True, eq=False)
 class SubstitutionMatrix:
-    letters: str
+    letters: str  # empty for a matrix that is only indexed by codes
     scores: Doubles
 
     def __post_init__(self) -> None:
-        if not self.letters.isascii() or len(set(self.letters.upper())) != len(self.scores):
+        if not self.letters.isascii() or len(set(self.letters.upper())) not in (
+            0,
+            len(self.scores),
+        ):
             raise OptionError("a matrix needs one row for each letter, whatever its case")
         if not np.isfinite(self.scores).all():
             raise OptionError("a matrix needs a finite score for every pair of its letters")
@@ -141,14 +144,11 @@ class Scoring:
         return power // math.gcd(power, *np.rint(values * power).astype(np.int64).tolist())
 
     @cached_property
-    def integers(self) -> tuple[Indices, int, int]:
-        """The matrix and both gap costs, scaled."""
-        scores = np.ascontiguousarray(np.rint(self.matrix.scores * self.scale), np.int64)
-        return scores, round(self.gap_open * self.scale), round(self.gap_extend * self.scale)
-
-    @cached_property
     def native(self) -> _core.Scoring:
-        return _core.Scoring(*self.integers)
+        """The scoring in integers, as the kernels take it."""
+        scores = np.ascontiguousarray(np.rint(self.matrix.scores * self.scale), np.int64)
+        gaps = round(self.gap_open * self.scale), round(self.gap_extend * self.scale)
+        return _core.Scoring(scores, *gaps)
 
 
 @lru_cache(maxsize=64)

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from colinea.models.scoring import Scoring, SubstitutionMatrix, matrix_for
 # Clustal W's matrix for nucleotides.
 IUB = SubstitutionMatrix(NUCLEOTIDE.definite, np.where(np.eye(4), 10.0, -9.0))
 
+SeriesName = Literal["gonnet", "blosum"]
 # From the closest profiles to the farthest: the identity that they must exceed, their matrix, the
 # matrix if they are short, and the scale of the gap opening cost.
 SERIES = {

@@ -19,7 +19,7 @@ from colinea.models.series import (
     profile_scores,
     residue_gap_tables,
 )
-from colinea.stages.groups import Group, GroupAligner, flipped
+from colinea.stages.groups import Group, GroupAligner
 from colinea.stages.guide_tree import path_lengths
 from colinea.stages.posteriors import THRESHOLD, Posteriors
 from colinea.stages.weights import tree_weights
@@ -76,7 +76,7 @@ class ClustalAligner(GroupAligner):
     def align(self, first: Group, second: Group) -> ColumnMerge:
         # Which child of a node is the first does not matter.
         if (len(first.members), first.members.min()) > (len(second.members), second.members.min()):
-            return flipped(self.align(second, first))
+            return self.align(second, first).flipped()
         distances = self._distances[first.members[:, None], second.members]
         identity = 1 - float(distances.sum()) / distances.size
         level = level_for(self._costs.series, identity, min(first.width, second.width))

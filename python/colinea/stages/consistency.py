@@ -1,7 +1,7 @@
-"""Aligning profiles by the posteriors of their residues, with every sequence as a witness.
+"""Aligning profiles by the posteriors of their residues, through every third sequence.
 
-cpp/kernels/links.hpp defines links. A merged profile's links are the sum of its parts', so one
-round of consistency costs no more than the merges: quadratic in the sequences, not cubic.
+cpp/posterior/kernels/links.hpp defines links. A merged profile's links are the sum of its parts',
+so one round of consistency costs no more than the merges: quadratic in the sequences, not cubic.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def _per_residue(family: Family, weights: Doubles) -> Floats:
 
 
 def relax(family: Family, posteriors: Posteriors, weights: Doubles, runtime: Runtime) -> Posteriors:
-    """One explicit round of weighted consistency (MSAProbs), in cubic time. Weights sum to 1."""
+    """The weighted consistency transformation (MSAProbs), in cubic time. Weights sum to 1."""
     native = runtime.native_for("consistency")
     return _core.relax(native, posteriors, _per_residue(family, weights), THRESHOLD)
 
@@ -60,25 +60,26 @@ class ConsistencyAligner:
     ) -> None:
         self._posteriors = posteriors
         self._weights: list[float] = weights.tolist()
-        self._witness_weights = _per_residue(family, weights)
+        self._residue_weights = _per_residue(family, weights)
         self._runtime = runtime
         self._threshold = threshold
         self._unalign = unalign
 
     def leaf(self, sequence: int) -> LinkedProfile:
+        """The profile of one sequence."""
         links = _core.sequence_links(self._posteriors, sequence)
         return LinkedProfile(links, self._weights[sequence])
 
     def support(self, first: LinkedProfile, second: LinkedProfile) -> Cells:
         """For each two columns, the mean probability that their residues are homologous."""
         native = self._runtime.native
-        return _core.column_support(native, first.links, second.links, self._witness_weights)
+        return _core.column_support(native, first.links, second.links, self._residue_weights)
 
     def align(self, first: LinkedProfile, second: LinkedProfile) -> ColumnMerge:
+        """The alignment of maximum expected accuracy."""
         # The second is the one transposed, so it should have the fewer links.
         if first.links.count < second.links.count:
-            flipped = self.align(second, first)
-            return ColumnMerge(flipped.second, flipped.first, flipped.width)
+            return self.align(second, first).flipped()
         support = self.support(first, second)
         if self._unalign:
             pairs = (
@@ -92,15 +93,17 @@ class ConsistencyAligner:
     def join(
         self, first: LinkedProfile, second: LinkedProfile, merge: ColumnMerge
     ) -> LinkedProfile:
+        """The profile of both, once aligned."""
         return self.combine(
             [first, second], Layout.of_rows([merge.first, merge.second], merge.width)
         )
 
     def profile_of(self, sequences: Indices, layout: Layout) -> LinkedProfile:
+        """The profile of these sequences, aligned as in the layout."""
         return self.combine([self.leaf(sequence) for sequence in sequences.tolist()], layout)
 
     def combine(self, profiles: Sequence[LinkedProfile], layout: Layout) -> LinkedProfile:
-        """Row k of the layout has the new numbers of profile k's columns."""
+        """Sums profiles. Row k of the layout has the new numbers of profile k's columns."""
         total = sum(profile.weight for profile in profiles)
         parts = [(links, layout[k], weight / total) for k, (links, weight) in enumerate(profiles)]
         links = _core.combine_links(self._runtime.native, parts, layout.width, self._threshold)

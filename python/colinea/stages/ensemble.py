@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Doubles, starts_of
+from colinea.data.arrays import Doubles
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
-from colinea.stages.groups import Group, joined_group, lone_group
+from colinea.models.scoring import Scoring, SubstitutionMatrix
+from colinea.stages.groups import Group, joined_group, lone_group, native_group
 from colinea.stages.k_best import (
     DELETING,
     INSERTING,
@@ -39,11 +40,14 @@ class Ensemble:
 
     def pair_scores(self) -> Doubles:
         """A square table of each pair's best score, to three decimals."""
-        gaps = round(1000 * self.gap_open), round(1000 * self.gap_extend)
-        scoring = _core.Scoring(np.rint(1000 * self.scores).astype(np.int64), *gaps)
+        matrix = SubstitutionMatrix("", self.scores.round(3))
+        scoring = Scoring(matrix, round(self.gap_open, 3), round(self.gap_extend, 3))
         mode = _core.Mode.SEMI_GLOBAL if self.free_ends else _core.Mode.GLOBAL
         native = self.runtime.native_for("similarity")
-        return _core.all_scores(native, scoring, mode, self.family.codes, self.family.starts) / 1000
+        scores = _core.all_scores(
+            native, scoring.native, mode, self.family.codes, self.family.starts
+        )
+        return scores / scoring.scale
 
     def grow(self, order: list[int], size: int) -> list[Candidate]:
         """Adds the sequences in this order, keeping the `size` best alignments after each."""
@@ -67,7 +71,7 @@ class Ensemble:
         or an insertion faces only the rows with a residue, so costs T times the gap cost.
         """
         family, rows = self.family, len(group.members)
-        native = family.codes, family.starts, np.ones(len(family)), *group
+        native = native_group(family, np.ones(len(family)), group)
         emitted = _core.column_means(native, self.scores.astype(np.float32))
         to_match = self._transitions(group)
         steps = affine_steps(group.width, self.gap_open, self.gap_extend)
@@ -85,7 +89,7 @@ class Ensemble:
         rows = len(group.members)
         present = np.bincount(group.columns)
         follows = np.diff(group.columns) == 1
-        follows[np.cumsum(self.family.lengths[group.members])[:-1] - 1] = False
+        follows[group.layout.starts[1:-1] - 1] = False
         staying = np.bincount(group.columns[1:][follows], minlength=group.width)
         # Every row starts in a match state before the first column.
         before, staying[0] = np.append(rows, present[:-1]), present[0]
@@ -96,6 +100,5 @@ class Ensemble:
         return np.stack([staying / before, resuming, occupancy], axis=1)
 
     def layout(self, group: Group) -> Layout:
-        """With its rows in the family's order."""
-        starts = starts_of(self.family.lengths[group.members])
-        return Layout(group.columns, starts, group.width).take(np.argsort(group.members))
+        """The group's layout, with its rows in the family's order."""
+        return group.layout.take(np.argsort(group.members))

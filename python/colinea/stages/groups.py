@@ -13,15 +13,25 @@ from colinea.data.runtime import Runtime
 from colinea.models.scoring import SubstitutionMatrix
 from colinea.stages.consistency import best_merge
 from colinea.stages.posteriors import Posteriors
-from colinea.stages.profiles import ScoredProfile, align_profiles
 
 _NativeGroup: TypeAlias = tuple[Codes, Indices, Doubles, Indices, Columns, int]
 
 
 class Group(NamedTuple):
+    """Row k of the layout is sequence members[k]."""
+
     members: Indices
-    columns: Columns  # of each member's residues, one member after another
-    width: int
+    layout: Layout
+
+    @property
+    def columns(self) -> Columns:
+        """The column of each member's residues, one member after another."""
+        return self.layout.columns
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return self.layout.width
 
 
 def merging_memory(family: Family) -> float:
@@ -31,14 +41,21 @@ def merging_memory(family: Family) -> float:
 
 
 def lone_group(family: Family, sequence: int) -> Group:
+    """The group of one sequence."""
     length = int(family.lengths[sequence])
-    return Group(np.array([sequence]), np.arange(length, dtype=np.int32), length)
+    layout = Layout(np.arange(length, dtype=np.int32), np.array([0, length]), length)
+    return Group(np.array([sequence]), layout)
 
 
 def joined_group(first: Group, second: Group, merge: ColumnMerge) -> Group:
-    columns = merge.first.take(first.columns), merge.second.take(second.columns)
+    """The group of both, once aligned."""
     members = np.concatenate([first.members, second.members])
-    return Group(members, np.concatenate(columns), merge.width)
+    return Group(members, merge.stack(first.layout, second.layout))
+
+
+def native_group(family: Family, weights: Doubles, group: Group) -> _NativeGroup:
+    """A group as the kernels take it."""
+    return family.codes, family.starts, weights, group.members, group.columns, group.width
 
 
 class GroupAligner(ABC):
@@ -49,22 +66,27 @@ class GroupAligner(ABC):
         self._identity = np.eye(len(family.alphabet.letters), dtype=np.float32)
 
     @abstractmethod
-    def align(self, first: Group, second: Group) -> ColumnMerge: ...
+    def align(self, first: Group, second: Group) -> ColumnMerge:
+        """The best alignment of two groups."""
 
     def leaf(self, sequence: int) -> Group:
+        """The group of one sequence."""
         return lone_group(self.family, sequence)
 
     def join(self, first: Group, second: Group, merge: ColumnMerge) -> Group:
+        """The group of both, once aligned."""
         return joined_group(first, second, merge)
 
     def profile_of(self, sequences: Indices, layout: Layout) -> Group:
-        return Group(sequences, layout.columns, layout.width)
+        """The group of these sequences, aligned as in the layout."""
+        return Group(sequences, layout)
 
     def native(self, group: Group) -> _NativeGroup:
-        return self.family.codes, self.family.starts, self.weights, *group
+        """A group as the kernels take it, under this aligner's weights."""
+        return native_group(self.family, self.weights, group)
 
     def mean_posteriors(self, posteriors: Posteriors, first: Group, second: Group) -> Cells:
-        """For each two columns, the weighted mean over their pairs of rows. A gap counts as 0."""
+        """Averages the posteriors of each two columns over their rows. A gap counts as 0."""
         groups = self.native(first), self.native(second)
         return _core.mean_posteriors(self.runtime.native, posteriors, *groups)
 
@@ -76,13 +98,13 @@ class GroupAligner(ABC):
         gaps: list[tuple[Floats, Floats]],
         bonus: Cells | None = None,
     ) -> ColumnMerge:
-        """Two columns score the weighted mean over their pairs of rows. A gap counts as 0.
+        """Aligns by affine gaps and the mean score of two columns' rows. A gap counts as 0.
 
-        `gaps` has each group's opening and extension costs, by junction. The smaller group should
-        be the first.
+        `gaps` has each group's opening and extension costs, by junction, as
+        cpp/profile/kernels/profile.hpp defines. The smaller group should be the first.
         """
         x, y = (
-            ScoredProfile(
+            (
                 _core.column_means(self.native(group), table),
                 np.ones(group.width, np.float32),
                 *costs,
@@ -91,11 +113,8 @@ class GroupAligner(ABC):
                 (first, second), (self._identity, scores), gaps, strict=True
             )
         )
-        return align_profiles(x, y, self.runtime, bonus)[1]
-
-
-def flipped(merge: ColumnMerge) -> ColumnMerge:
-    return ColumnMerge(merge.second, merge.first, merge.width)
+        cells = np.empty(0, _core.CELL) if bonus is None else bonus
+        return ColumnMerge(*_core.merge_profiles(self.runtime.native, x, y, cells)[1])
 
 
 class PosteriorAligner(GroupAligner):
@@ -123,7 +142,7 @@ class MatrixAligner(GroupAligner):
 
     def align(self, first: Group, second: Group) -> ColumnMerge:
         if len(first.members) > len(second.members):
-            return flipped(self.align(second, first))
+            return self.align(second, first).flipped()
         gaps = [self._gap_costs(first), self._gap_costs(second)]
         return self.align_by_scores(first, second, self._scores, gaps)
 

@@ -9,7 +9,7 @@ from colinea import _core
 from colinea.data.arrays import Codes, Doubles
 from colinea.data.errors import OptionError
 from colinea.data.layout import ColumnMerge
-from colinea.data.machine import require_memory
+from colinea.data.limits import require_memory
 from colinea.data.runtime import Runtime
 from colinea.models.scoring import Scoring
 from colinea.stages.pairwise import Mode, PairwiseAlignment
@@ -22,7 +22,7 @@ BYTES_PER_CELL = 24
 
 
 class StepProfile(NamedTuple):
-    """cpp/drivers/k_best.hpp defines the score of a path."""
+    """cpp/pairwise/k_best.hpp defines the score of a path."""
 
     scores: Doubles  # of each column against each letter
     steps: Doubles  # by junction, row and previous step
@@ -71,8 +71,9 @@ def k_best_pairs(
     )
     x, y = (np.frombuffer(scoring.matrix.encode(text), np.uint8) for text in (first, second))
     # Whole numbers add up exactly, so ties are true ties.
-    matrix, *gaps = scoring.integers
-    profile = StepProfile(matrix[x].astype(np.float64), affine_steps(len(x), *gaps))
+    gaps = round(scoring.gap_open * scoring.scale), round(scoring.gap_extend * scoring.scale)
+    scores = np.rint(scoring.matrix.scores[x] * scoring.scale)
+    profile = StepProfile(scores, affine_steps(len(x), *gaps))
     spans = (0, len(first)), (0, len(second))
     return [
         PairwiseAlignment(score / scoring.scale, spans, (first, second), steps)

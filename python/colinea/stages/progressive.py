@@ -1,10 +1,12 @@
 """Progressive alignment: merging profiles up a guide tree, whatever a profile is made of."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from functools import partial
 from typing import Protocol, TypeVar
 
 import numpy as np
 
+from colinea.data.arrays import Indices
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
@@ -16,6 +18,9 @@ class ProfileAligner(Protocol[Profile]):
     def leaf(self, sequence: int) -> Profile:
         """The profile of one sequence."""
 
+    def profile_of(self, sequences: Indices, layout: Layout) -> Profile:
+        """The profile of these sequences, aligned as in the layout. Only refinement needs it."""
+
     def align(self, first: Profile, second: Profile) -> ColumnMerge:
         """The best alignment of two profiles."""
 
@@ -24,54 +29,50 @@ class ProfileAligner(Protocol[Profile]):
 
 
 def align_progressively(
-    tree: Tree, aligner: ProfileAligner[Profile], runtime: Runtime, at_once: int = 1
+    tree: Tree,
+    aligner: ProfileAligner[Profile],
+    runtime: Runtime,
+    single_threaded: ProfileAligner[Profile] | None = None,
 ) -> Layout:
-    """The tree needs at least two leaves. With `at_once`, that many threads call the aligner."""
+    """Merges profiles up the guide tree, and returns each residue's final column. Needs two leaves.
+
+    Given the same aligner on one thread, merges that are ready together take a thread each.
+    """
     profiles: dict[int, Profile] = {}
     merges: dict[int, ColumnMerge] = {}
 
-    def make(node: int) -> int:
+    def make(aligner: ProfileAligner[Profile], node: int) -> None:
         if node < tree.leaf_count:
             profiles[node] = aligner.leaf(node)
-            return node
+            return
         first, second = (profiles.pop(child) for child in tree.children(node))
         merges[node] = aligner.align(first, second)
         if node != tree.root:
             profiles[node] = aligner.join(first, second, merges[node])
-        return node
 
-    for node in map(make, tree.bottom_up()) if at_once == 1 else _in_threads(make, tree, at_once):
-        if node >= tree.leaf_count:
-            runtime.report("merging", len(merges), len(tree.joins))
-    if tree.root not in merges:
-        return align_progressively(tree, aligner, runtime)
+    def report() -> None:
+        runtime.report("merging", len(merges), len(tree.joins))
+
+    for nodes in _levels(tree) if single_threaded else ([node] for node in tree.bottom_up()):
+        if single_threaded and len(nodes) > 1:
+            from colinea.runtime.threads import for_each
+
+            for_each(partial(make, single_threaded), nodes, runtime.threads, report)
+        else:
+            make(aligner, nodes[0])
+            report()
     return _lay_out(tree, merges)
 
 
-def _in_threads(make: Callable[[int], int], tree: Tree, threads: int) -> Iterator[int]:
-    """Makes each node once its children are made. Leaves fill the time that merges leave idle.
-
-    It stops short if the process may start no more threads.
-    """
-    from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-
-    parents = {child: node for node, *children in tree.top_down() for child in children}
-    ready = [node for node in reversed(tree.bottom_up()) if node < tree.leaf_count]
-    made: set[int] = set()
-    running: set[Future[int]] = set()
-    with ThreadPoolExecutor(threads) as pool:
-        while ready or running:
-            while ready and len(running) <= threads:
-                try:
-                    running.add(pool.submit(make, ready.pop()))
-                except RuntimeError:
-                    return
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
-            for node in map(Future.result, finished):
-                made.add(node)
-                if node in parents and made.issuperset(tree.children(parents[node])):
-                    ready.append(parents[node])
-                yield node
+def _levels(tree: Tree) -> list[list[int]]:
+    """The nodes by their number of joins above the leaves, the largest of each level first."""
+    heights = [0] * tree.leaf_count
+    for left, right in tree.joins:
+        heights.append(1 + max(heights[left], heights[right]))
+    levels = defaultdict(list)
+    for node in sorted(range(len(heights)), key=tree.sizes.__getitem__, reverse=True):
+        levels[heights[node]].append(node)
+    return [levels[height] for height in sorted(levels)]
 
 
 def _lay_out(tree: Tree, merges: dict[int, ColumnMerge]) -> Layout:

@@ -16,7 +16,7 @@ from colinea.stages.tallies import tally_optimal
 # MUSCLE 3's compressed alphabet (Edgar 2004).
 _RESIDUE_GROUPS = ("AGPST", "ILMV", "DENQ", "HKR", "FWY", "C")
 _KMER_SIZE = 6
-# Word size, diagonals, window and gap cost: Clustal W's for Wilbur and Lipman's method.
+# K-mer size, diagonals, window and gap cost: Clustal W's for Wilbur and Lipman's method.
 _PROTEIN_SEARCH, _NUCLEOTIDE_SEARCH = (1, 5, 5, 3), (2, 4, 4, 5)
 
 
@@ -52,32 +52,32 @@ def percent_identity(
     return shares
 
 
-def _words(family: Family, groups: Sequence[str], size: int) -> Columns:
-    """The number of the word that starts at each residue, or -1 if it has a letter in no group."""
+def _kmers(family: Family, groups: Sequence[str], size: int) -> Columns:
+    """The number of the k-mer that starts at each residue, or -1 if it has a letter in no group."""
     digit_of = {letter: digit for digit, group in enumerate(groups) for letter in group}
     digits = np.array([digit_of.get(letter, -1) for letter in family.alphabet.letters], np.int32)
     padded = np.append(digits[family.codes], np.full(size, -1, np.int32))
     ends: Indices = np.repeat(family.starts[1:], family.lengths)
-    words, is_word = np.zeros(len(ends), np.int32), np.arange(len(ends)) + size <= ends
+    kmers, is_kmer = np.zeros(len(ends), np.int32), np.arange(len(ends)) + size <= ends
     for offset in range(size):
-        digit = padded[offset : offset + len(words)]
-        words = words * len(groups) + digit
-        is_word &= digit >= 0
-    words[~is_word] = -1
-    return words
+        digit = padded[offset : offset + len(kmers)]
+        kmers = kmers * len(groups) + digit
+        is_kmer &= digit >= 0
+    kmers[~is_kmer] = -1
+    return kmers
 
 
 def kmer_similarity(family: Family, runtime: Runtime) -> Doubles:
-    """Shared words of six letters, over the shorter length. Similar amino acids are one letter."""
+    """Shared k-mers of six letters, over the shorter length. Similar amino acids are one letter."""
     groups = _RESIDUE_GROUPS if family.alphabet is PROTEIN else family.alphabet.definite
-    words = _words(family, groups, _KMER_SIZE)
-    shared = _core.all_shared_words(runtime.native_for("similarity"), words, family.starts)
+    kmers = _kmers(family, groups, _KMER_SIZE)
+    shared = _core.all_shared_kmers(runtime.native_for("similarity"), kmers, family.starts)
     return _over_shorter_length(shared, family)
 
 
 def quick_similarity(family: Family, runtime: Runtime) -> Doubles:
-    """Wilbur and Lipman's best chain of shared words, over the shorter length."""
+    """Wilbur and Lipman's best chain of shared k-mers, over the shorter length."""
     search = _PROTEIN_SEARCH if family.alphabet is PROTEIN else _NUCLEOTIDE_SEARCH
-    words = _words(family, family.alphabet.definite, search[0])
-    scores = _core.all_word_chains(runtime.native_for("similarity"), words, family.starts, *search)
+    kmers = _kmers(family, family.alphabet.definite, search[0])
+    scores = _core.all_kmer_chains(runtime.native_for("similarity"), kmers, family.starts, *search)
     return _over_shorter_length(scores, family)

@@ -1,4 +1,4 @@
-"""Scores and counts of many pairwise alignments.
+"""Pair statistics: the scores and counts of many pairwise alignments.
 
 Each scoring is indexed by the family's codes, as `matrix_for` gives. End gaps are free unless said.
 """
@@ -29,11 +29,11 @@ class Tallies(NamedTuple):
 
 
 def tally_optimal(family: Family, scoring: Scoring, runtime: Runtime) -> Tallies:
-    """Of each pair's best alignment. The diagonal has the lengths, and no score."""
+    """Scores and counts each pair's best alignment. The diagonal has the lengths, and no score."""
     pairs = all_pairs(len(family))
     tallies = _core.tally_optimal(
         runtime.native_for("similarity"),
-        scoring.integers,
+        scoring.native,
         _FREE_ENDS,
         family.codes,
         family.starts,
@@ -57,7 +57,7 @@ def weighted_pair_scores(
     """The terms of the weighted sum of pairs: each pair's score, times its two weights."""
     tallies = _core.tally_rows(
         runtime.native,
-        scoring.integers,
+        scoring.native,
         _FREE_ENDS,
         family.codes,
         family.starts,
@@ -73,7 +73,7 @@ def summed_chain_scores(
 ) -> float:
     """The summed score of each pair's alignment of maximum expected accuracy, end gaps charged."""
     tallies = _core.tally_chains(
-        runtime.native, scoring.integers, _core.Mode.GLOBAL, family.codes, family.starts, posteriors
+        runtime.native, scoring.native, _core.Mode.GLOBAL, family.codes, family.starts, posteriors
     )
     return float(tallies[:, 0].sum() / scoring.scale)
 
@@ -91,7 +91,7 @@ def z_scores(
         shuffled = np.sort(keys.reshape(shuffles, -1) << 8 | codes).astype(np.uint8)
         scores = _core.cross_scores(
             runtime.native,
-            scoring.integers,
+            scoring.native,
             _FREE_ENDS,
             family.codes[: family.starts[y]],
             family.starts[: y + 1],

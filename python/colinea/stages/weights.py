@@ -12,19 +12,15 @@ _LEAST_WEIGHT = 0.01
 
 
 def position_weights(family: Family, layout: Layout) -> Doubles:
-    """Henikoff's: a column's weight is shared among its letters, and theirs among their rows."""
-    letters = len(family.alphabet.letters)
-    cells = layout.columns.astype(np.int64) * letters + family.codes
-    counts = np.bincount(cells, minlength=layout.width * letters).reshape(-1, letters)
+    """Henikoff's weights: a column is shared among its letters, and a letter among its rows."""
+    counts = layout.count_letters(family)
     # Sparse columns count for little, or every insertion would make its row look distinct.
     filled = counts.sum(axis=1) / len(family)
-    shares = (filled / np.maximum(np.count_nonzero(counts, axis=1), 1))[:, None] / np.maximum(
-        counts, 1
-    )
+    per_letter = filled / np.maximum(np.count_nonzero(counts, axis=1), 1)
+    per_residue = per_letter[:, None] / np.maximum(counts, 1)
     rows = np.repeat(np.arange(len(family)), family.lengths)
-    weights = np.bincount(rows, shares.reshape(-1)[cells], len(family)) / np.maximum(
-        family.lengths, 1
-    )
+    sums = np.bincount(rows, per_residue[layout.columns, family.codes], len(family))
+    weights = sums / np.maximum(family.lengths, 1)
     return _normalised(weights)
 
 
@@ -35,7 +31,7 @@ def _normalised(weights: Doubles) -> Doubles:
 
 
 def tree_weights(tree: Tree) -> Doubles:
-    """Clustal W's: the leaves below a branch share its length equally. The weights sum to 1."""
+    """Clustal W's weights: the leaves below a branch share its length equally. They sum to 1."""
     shares = [0.0] * (tree.root + 1)
     for node, *children in tree.top_down():
         for child in children:

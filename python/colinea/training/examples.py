@@ -44,6 +44,7 @@ class ExampleSource:
         self._substitutes = self._tabulate_substitutes()
 
     def draw(self) -> Example:
+        """Draws a random pair, changed as the augmentation says."""
         while True:
             pair = self._changed_pair()
             in_x, in_y = pair[0] != GAP, pair[1] != GAP

@@ -22,8 +22,8 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.models.automaton import X_UNITS, Y_UNITS, Automaton, Features
 from colinea.models.context import ContextModel
+from colinea.training.distillation import Distillation
 from colinea.training.examples import Example, ExampleSource
-from colinea.training.lessons import Lessons
 from colinea.training.network import Network
 from colinea.training.recipes import SLIGHT, Recipe
 from colinea.training.references import Reference
@@ -80,7 +80,7 @@ def _seeded(seed: int, threads: int) -> Iterator[None]:
 
 
 def _pace(step: int, recipe: Recipe) -> float:
-    """The share of the learning rate. Steps below 0 are of lessons alone."""
+    """The share of the learning rate. Steps below 0 are of distillation alone."""
     if step < 0:
         return min((step + recipe.lesson_steps + 1) / 50, 1, 0.2 - 2 * step / recipe.lesson_steps)
     done = (step + 0.5) / recipe.steps
@@ -92,16 +92,17 @@ def fit(
     alphabet: Alphabet,
     recipe: Recipe,
     runtime: Runtime,
-    lessons: Lessons | None = None,
+    distillation: Distillation | None = None,
 ) -> ContextModel:
+    """Trains a model on pairs drawn from the references, and on a teacher's if there is one."""
     generator = np.random.default_rng(recipe.seed)
     sources = [ExampleSource(references, alphabet, recipe, recipe.seed)] * recipe.pairs_per_step
-    if lessons and (taught := int(recipe.taught * recipe.pairs_per_step)):
-        if not (labelled := list(lessons.references(generator))):
+    if distillation and (taught := int(recipe.taught * recipe.pairs_per_step)):
+        if not (labelled := list(distillation.references(generator))):
             raise InputError("the teacher finds no related pairs; give more, or --set taught=0")
         chances = replace(SLIGHT, mutation=min(SLIGHT.mutation, recipe.mutation))
         sources[:taught] = [ExampleSource(labelled, alphabet, chances, recipe.seed)] * taught
-    lessons = lessons if recipe.imitation else None
+    distillation = distillation if recipe.imitation else None
     embedder = None
     if recipe.language_model:
         from colinea.models.language import language_model
@@ -111,9 +112,9 @@ def fit(
         device = embedder.device if embedder else "cpu"
         shape = recipe.window, recipe.channels, recipe.spacings, recipe.features
         network = Network(alphabet, *shape, device, embedder.width if embedder else 0)
-        # From the last layer to the teacher's descriptions. It is not part of the model.
+        # From the last layer to the teacher's embeddings. It is not part of the model.
         inputs = recipe.channels + len(alphabet.definite) + 1
-        answering = torch.zeros(inputs, lessons.width if lessons else 0, device=device)
+        answering = torch.zeros(inputs, distillation.width if distillation else 0, device=device)
         answering.requires_grad_()
         weights = {**network.weights, "answering": answering}
         groups = [
@@ -121,7 +122,7 @@ def fit(
             for name, value in weights.items()
         ]
         optimiser = torch.optim.AdamW(groups, recipe.learning_rate)
-        steps = range(-recipe.lesson_steps if lessons else 0, recipe.steps)
+        steps = range(-recipe.lesson_steps if distillation else 0, recipe.steps)
         for done, step in enumerate(steps, 1):
             for group in optimiser.param_groups:
                 group["lr"] = recipe.learning_rate * _pace(step, recipe)
@@ -131,10 +132,10 @@ def fit(
                 sequences = [each.tobytes() for example in examples for each in example.sequences]
                 family = Family.of_codes(alphabet, sequences)
                 embedded = embedder and embedder.embed(family)
-                descriptions = network.describe(family, embedded, recipe.dropout)
-                _accumulate_gradient(network, descriptions, examples, family, recipe, runtime)
-            if lessons:
-                family, answers = lessons.draw(recipe.lessons_per_step, generator)
+                embeddings = network.embed(family, embedded, recipe.dropout)
+                _accumulate_gradient(network, embeddings, examples, family, recipe, runtime)
+            if distillation:
+                family, answers = distillation.draw(recipe.lessons_per_step, generator)
                 embedded = embedder and embedder.embed(family)
                 guesses = network.last_layer(family, embedded, 0) @ answering
                 (recipe.imitation * mse_loss(guesses, network.tensor(answers))).backward()
@@ -153,13 +154,13 @@ def fit(
 
 def _accumulate_gradient(
     network: Network,
-    descriptions: torch.Tensor,
+    embeddings: torch.Tensor,
     examples: list[Example],
     family: Family,
     recipe: Recipe,
     runtime: Runtime,
 ) -> None:
-    bits = network.automaton_bits(descriptions, family.starts)
+    bits = network.automaton_bits(embeddings, family.starts)
     arrays = [tensor.detach().cpu().numpy() for tensor in bits]
     gradients = _gradients(examples, family, arrays, recipe, runtime)
     torch.autograd.backward(bits, [network.tensor(gradient) for gradient in gradients])

@@ -1,4 +1,4 @@
-"""The context model in PyTorch. models/context.py runs the same arrays without it."""
+"""The context model in PyTorch. evidence/context.py runs the same arrays without it."""
 
 from collections.abc import Sequence
 
@@ -28,12 +28,12 @@ class Network:
         device: str,
         embedded_width: int,
     ) -> None:
-        inputs, described = len(alphabet.definite) + 1, features - 2 + EXTRAS
-        outputs = -(-described // _CHANNEL_UNIT) * _CHANNEL_UNIT
+        inputs, width = len(alphabet.definite) + 1, features - 2 + EXTRAS
+        outputs = -(-width // _CHANNEL_UNIT) * _CHANNEL_UNIT
         own_letter = 0.25 * torch.randn(1, inputs, outputs)
-        own_letter[:, :, described - EXTRAS :] = 0
+        own_letter[:, :, width - EXTRAS :] = 0
         # Some products start negative, as some eigenvalues of a substitution matrix are.
-        gains = torch.ones(described)
+        gains = torch.ones(width)
         gains[: features // 10] = -0.5
         initial = {
             "window": torch.randn(window, inputs, channels) * 0.5 / window**0.5,
@@ -54,9 +54,11 @@ class Network:
         self._spacings, self._device = spacings, device
 
     def tensor(self, array: np.ndarray) -> Tensor:
+        """The array on the network's device."""
         return torch.from_numpy(array).to(self._device)
 
-    def describe(self, family: Family, embedded: Tensor | None, dropped: float) -> Tensor:
+    def embed(self, family: Family, embedded: Tensor | None, dropped: float) -> Tensor:
+        """Embeds each residue. `embedded` is from a language model; `dropped` is the dropout."""
         weights = self.weights
         readout = torch.cat([weights["output"][0], weights["own_letter"][0]])
         return self.last_layer(family, embedded, dropped) @ readout[:, : len(weights["gains"])]
@@ -89,10 +91,10 @@ class Network:
         return torch.cat([hidden.relu(), letters]).T[self.tensor(places)]
 
     def automaton_bits(
-        self, descriptions: Tensor, starts: Indices
+        self, embeddings: Tensor, starts: Indices
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Each residue's features as x and as y, its weights, and the extensions."""
-        gained = descriptions * (self.weights["gains"])
+        gained = embeddings * (self.weights["gains"])
         extras = gained[:, -EXTRAS:] + self.weights["offsets"]
         flanks = []
         for end, lengths in enumerate(flank_lengths(starts)):
@@ -101,13 +103,14 @@ class Network:
             flanks.append(self.tensor(shares.astype(np.float32)) @ self.weights["flanks"][end])
         bias, one = extras[:, :1], torch.ones_like(extras[:, :1])
         return (
-            torch.cat([descriptions[:, :-EXTRAS], bias, one], dim=1),
+            torch.cat([embeddings[:, :-EXTRAS], bias, one], dim=1),
             torch.cat([gained[:, :-EXTRAS], one, bias], dim=1),
             torch.cat([extras[:, 1:3], extras[:, 3:] + torch.stack(flanks, dim=1)], dim=1),
             -self.weights["extend"].exp(),
         )
 
     def export(self) -> ContextModel:
+        """The weights as a model that needs no PyTorch."""
         arrays = {name: value.detach().cpu().numpy().copy() for name, value in self.weights.items()}
         arrays["extend"] = -np.exp(arrays["extend"])
         # Every path begins and ends once, so these two cancel, and drift upwards in training. Left

@@ -1,22 +1,27 @@
 """The settings of a training run, and those behind each shipped model."""
 
 from dataclasses import dataclass, fields, replace
+from typing import Annotated
 
 from colinea.data.errors import OptionError
+from colinea.data.settings import Count, Positive, Range, Settings, Share
+
+_Amount = Annotated[float, Range(0)]
+_Rate = Annotated[float, Range(1e-9)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Augmentation:
+class Augmentation(Settings):
     """The chance of each change. Flanks and fragments are drawn for each end of each sequence."""
 
-    simulated: float = 0  # a simulated pair in place of a reference
-    closer: float = 0.5
-    second_domain: float = 0.2
-    insertion: float = 0.15
-    flank: float = 0.25
-    fragment: float = 0.04
-    unknown_run: float = 0.03
-    mutation: float = 0.1  # at most, per residue
+    simulated: Share = 0  # a simulated pair in place of a reference
+    closer: Share = 0.5
+    second_domain: Share = 0.2
+    insertion: Share = 0.15
+    flank: Share = 0.25
+    fragment: Share = 0.04
+    unknown_run: Share = 0.03
+    mutation: Share = 0.1  # at most, per residue
 
 
 # A teacher's pairs are of whole proteins, which have flanks and insertions of their own.
@@ -26,56 +31,42 @@ UNCHANGED = Augmentation(**{field.name: 0 for field in fields(Augmentation)})
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(Augmentation):
-    window: int = 11  # residues that the first layer sees
-    channels: int = 48
-    spacings: tuple[int, ...] = (1, 3, 7)  # of the three taps in each later layer
-    features: int = 24
+    window: Positive = 11  # residues that the first layer sees
+    channels: Positive = 48
+    spacings: tuple[Positive, ...] = (1, 3, 7)  # of the three taps in each later layer
+    features: Annotated[int, Range(4, 128)] = 24
     language_model: str = ""
-    embedded_layers: tuple[int, ...] = (8, 12)
+    embedded_layers: tuple[Positive, ...] = (8, 12)
 
-    reward_bits: float = 4  # for each core match
+    reward_bits: Annotated[float, Range(0.01, 10)] = 4  # for each core match
     unrelated_bits: float = 1  # taken from a match of a residue known to be unrelated
-    steps: int = 3000
-    pairs_per_step: int = 32
-    learning_rate: float = 6e-3
-    weight_decay: float = 0.1
-    dropout: float = 0.1
-    held_out: float = 0.12  # the share of the groups that are kept for validation
-    seed: int = 0
+    steps: Positive = 3000
+    pairs_per_step: Positive = 32
+    learning_rate: _Rate = 6e-3
+    weight_decay: _Amount = 0.1
+    dropout: Share = 0.1
+    held_out: Share = 0.12  # the share of the groups that are kept for validation
+    seed: Count = 0
 
     # These apply when there is a teacher.
-    taught: float = 0.5  # the share of each step's pairs that it aligned
-    imitation: float = 1  # the weight of predicting its descriptions
-    lessons_per_step: int = 28  # sequences
-    lesson_steps: int = 1500  # of that prediction alone, before the others
+    taught: Share = 0.5  # the share of each step's pairs that it aligned
+    imitation: _Amount = 1  # the weight of predicting its embeddings
+    lessons_per_step: Positive = 28  # sequences
+    lesson_steps: Count = 1500  # of that prediction alone, before the others
 
     # Applied to the fitted model, as in ContextModel.tempered.
-    sharpness: float = 1
+    sharpness: _Rate = 1
     match_bits: float = 0
     gap_bits: float = 0
 
     def __post_init__(self) -> None:
-        chances = [getattr(self, field.name) for field in fields(Augmentation)]
-        counts: tuple[int, ...] = self.steps, self.pairs_per_step, self.lessons_per_step
-        counts += *self.spacings, *self.embedded_layers
-        amounts = self.weight_decay, self.imitation, self.lesson_steps, self.seed
-        rules = {
-            "window must be odd": self.window > 0 and self.window % 2 == 1,
-            "channels must be a multiple of 16": self.channels > 0 and self.channels % 16 == 0,
-            "features must be even, from 4 to 128": self.features in range(4, 129, 2),
-            "counts, spacings and layers must be at least 1": min(counts) >= 1,
-            "chances, dropout, taught and held_out must be from 0 to 1": all(
-                0 <= p <= 1 for p in (*chances, self.dropout, self.held_out, self.taught)
-            ),
-            "reward_bits must be above 0 and at most 10": 0 < self.reward_bits <= 10,
-            "learning_rate and sharpness must be positive": min(self.learning_rate, self.sharpness)
-            > 0,
-            "weight_decay, imitation, lesson_steps and seed must not be negative": min(amounts)
-            >= 0,
-        }
-        for rule, holds in rules.items():
-            if not holds:
-                raise OptionError(rule)
+        super().__post_init__()
+        if self.window % 2 == 0:
+            raise OptionError("window must be odd")
+        if self.channels % 16:
+            raise OptionError("channels must be a multiple of 16")
+        if self.features % 2:
+            raise OptionError("features must be even")
 
 
 _NUCLEOTIDE = Recipe(

@@ -7,6 +7,8 @@ import numpy as np
 from colinea.data.alphabets import Alphabet
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.evidence.base import Evidence
+from colinea.evidence.language import source_of
 from colinea.models.automaton import PairModel
 from colinea.models.context import ContextModel
 from colinea.models.published import PairHmm
@@ -29,7 +31,7 @@ def validate(
         source = ExampleSource(references, alphabet, chances, recipe.seed)
         examples = [source.draw() for _ in range(_PAIRS)]
         report[kind] = {
-            "trained": pair_accuracy(model, examples, alphabet, runtime),
+            "trained": pair_accuracy(Evidence((source_of(model),)), examples, alphabet, runtime),
             "published": pair_accuracy(PairHmm(), examples, alphabet, runtime),
         }
     return report

@@ -19,9 +19,9 @@ from colinea.io.sources import load_alignment, load_records, load_tree, stream_r
 from colinea.io.streams import Outputs, check_writable, encode_text
 from colinea.io.targets import check_distinct, identity
 from colinea.methods.base import Method
-from colinea.methods.options import Options
-from colinea.methods.pipeline import align_records, arrange
 from colinea.methods.registry import resolve_method
+from colinea.pipeline.align import align_records, arrange
+from colinea.pipeline.options import Options
 
 
 class ShimOutputs(Outputs):
@@ -108,7 +108,7 @@ def align(call: Call, records: Records | None = None, tree: Tree | None = None) 
 
 
 def _extend(call: Call, runtime: Runtime) -> Alignment:
-    from colinea.methods.extending import Extender
+    from colinea.pipeline.adding import Extender
 
     if call.input is None or (call.add and call.merge):
         raise OptionError("expected an alignment, and either sequences or another alignment")

@@ -118,7 +118,7 @@ def _run(call: ClustaloCall, banner: str) -> None:
         alignment = carry_out(call, outputs, records, tree)
         if call.distances_out:
             from colinea.io.tables import write_distances
-            from colinea.stages.distances import p_distances
+            from colinea.pipeline.distances import p_distances
 
             distances = p_distances(alignment)
             with outputs.open(call.distances_out, "") as stream:

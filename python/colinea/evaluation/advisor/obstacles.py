@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from colinea.data.family import Family
-from colinea.data.machine import fits_in_memory
+from colinea.data.limits import fits_in_memory
 from colinea.methods.registry import METHODS
 
 

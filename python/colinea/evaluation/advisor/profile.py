@@ -18,7 +18,7 @@ from colinea.evaluation.advisor.features import (
     sequence_features,
 )
 from colinea.evaluation.advisor.probe import probe_features
-from colinea.stages.distinct import select_distinct
+from colinea.pipeline.duplicates import encode_all, select_distinct
 
 
 class FamilyProfile(NamedTuple):
@@ -32,7 +32,7 @@ def profile_family(
     records: Records, kind: SequenceType, entries: Sequence[Annotation] | None, runtime: Runtime
 ) -> FamilyProfile:
     """Without entries there are no features from annotations."""
-    distinct = select_distinct(records, alphabet_of(kind)).family
+    distinct = select_distinct(encode_all(records, alphabet_of(kind))).family
     if len(distinct) < 2:
         raise InputError(f"{records.source}: has no two different sequences, so any method will do")
     features = sequence_features(records, kind) | probe_features(distinct, runtime)

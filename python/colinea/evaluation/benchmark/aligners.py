@@ -14,8 +14,8 @@ from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.evaluation.benchmark.meter import Cost, metered
 from colinea.methods.base import Method
-from colinea.methods.pipeline import align_records
 from colinea.methods.registry import STRATEGIES, resolve_method
+from colinea.pipeline.align import align_records
 
 
 class Aligned(NamedTuple):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from colinea.display.pages import render
 from colinea.evaluation.benchmark.summary import shown, summarise
 from colinea.evaluation.benchmark.table import Table
-from colinea.evaluation.pages import render
 from colinea.evaluation.plots import Panel, Series, plot
 from colinea.evaluation.reference import MEASURES
 from colinea.evaluation.sheet import Sheet, fixed

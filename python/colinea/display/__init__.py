@@ -1,0 +1,1 @@
+"""Showing an alignment: the page, the notebook view and their colours."""

@@ -1,0 +1,110 @@
+"""Letting an aligned cluster stand as one sequence, by averaging evidence over its columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from colinea import _core
+from colinea.data.arrays import Columns, Floats, Indices, Mask, starts_of
+from colinea.data.family import Family
+from colinea.data.forest import Forest
+from colinea.data.layout import Layout
+from colinea.data.runtime import Runtime
+from colinea.data.stretches import stretch_blocks
+from colinea.engine.parameters import ClusterProfile
+from colinea.evidence.base import Evidence
+from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterProfiles:
+    consensus: Family  # for each cluster, the commonest letter of each kept column
+    automaton: Automaton  # over those columns
+    is_kept: Mask  # of all the clusters' columns, end to end
+    column_starts: Indices
+    labels: Indices
+    members: Layout  # each sequence within its own cluster
+
+    def spread(self, top: Layout) -> Layout:
+        """Turns a layout of the consensus sequences into that of the whole family."""
+        placed = np.full(len(self.is_kept), -1, np.int32)
+        placed[self.is_kept] = top.columns
+        final, _, width = _core.pack_insertions(placed, self.column_starts, top.width)
+        starts, columns = self.members.starts, np.empty_like(self.members.columns)
+        offsets, lengths = self.column_starts[self.labels], np.diff(starts)
+        for first, last in stretch_blocks(starts):
+            block = slice(starts[first], starts[last])
+            own = np.repeat(offsets[first:last], lengths[first:last]) + self.members.columns[block]
+            columns[block] = final[own]
+        return Layout(columns, starts, width)
+
+
+def profile_clusters(
+    family: Family,
+    clusters: Forest,
+    columns: Columns,
+    evidence: Evidence,
+    representatives: int,
+    runtime: Runtime,
+) -> ClusterProfiles:
+    """Sums up each cluster by some of its rows. `columns` count within each cluster."""
+    labels, widths = clusters.labels, np.zeros(len(clusters), np.int64)
+    np.maximum.at(widths, labels, columns[family.starts[1:] - 1] + 1)
+    members, column_starts = Layout(columns, family.starts, int(widths.max())), starts_of(widths)
+    affordable = ClusterProfile.most_residues // int(family.lengths.max())
+    chosen = _representatives(clusters, members, max(min(representatives, affordable), 1))
+    sample = family.take(chosen)
+    offsets = np.repeat(column_starts[labels[chosen]].astype(np.int32), sample.lengths)
+    placed = Layout(members.take(chosen).columns + offsets, sample.starts, int(column_starts[-1]))
+
+    letters = placed.count_letters(sample)
+    filled = letters.sum(axis=1, dtype=np.float32)
+    covered = placed.coverage().astype(np.float32)
+    is_kept = filled > ClusterProfile.least_occupancy * covered
+    counts = filled[is_kept, None]
+    means = [
+        _column_sums(each, placed)[is_kept] / counts for each in evidence.embed(sample, runtime)
+    ]
+    starts = starts_of(np.add.reduceat(is_kept, column_starts[:-1], dtype=np.int64))
+    sharpness = 1 + ClusterProfile.sharpening * (1 - 1 / counts)
+    automaton = evidence.automaton_of(means, starts, sharpness)
+    broken = _breaks(placed, is_kept) / (covered[is_kept] + 1)
+    attraction = 1 + ClusterProfile.gap_attraction * broken[:, None]
+    automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= attraction
+    consensus = Family(family.alphabet, letters[is_kept].argmax(axis=1).astype(np.uint8), starts)
+    return ClusterProfiles(consensus, automaton, is_kept, column_starts, labels, members)
+
+
+def _representatives(clusters: Forest, members: Layout, most: int) -> Indices:
+    """Up to `most` of each cluster: those that reach furthest each way, then an even spread."""
+    firsts, lasts = members.columns[members.starts[:-1]], members.columns[members.starts[1:] - 1]
+    chosen: list[int] = []
+    for own in clusters.members:
+        if len(own) <= most:
+            chosen += own.tolist()
+            continue
+        ends = np.unique(own[[firsts[own].argmin(), lasts[own].argmax()]])[:most]
+        rest = own[(own[:, None] != ends).all(axis=1)]
+        parts = most - len(ends)
+        middles = [(2 * part + 1) * len(rest) // (2 * parts) for part in range(parts)]
+        chosen += [*ends.tolist(), *rest[middles].tolist()]
+    return np.array(chosen)
+
+
+def _column_sums(values: Floats, placed: Layout) -> Floats:
+    sums = np.zeros((placed.width, values.shape[1]), np.float32)
+    for row, own in enumerate(np.split(values, placed.starts[1:-1])):
+        sums[placed[row]] += own
+    return sums
+
+
+def _breaks(placed: Layout, is_kept: Mask) -> Indices:
+    """For each kept column, how many rows have an indel that starts or ends just after it."""
+    rows = np.repeat(np.arange(len(placed)), np.diff(placed.starts))
+    residues = np.flatnonzero(is_kept[placed.columns])
+    columns = (np.cumsum(is_kept) - 1)[placed.columns[residues]]
+    is_one_row = np.diff(rows[residues]) == 0
+    skips_columns, skips_residues = np.diff(columns) > 1, np.diff(residues) > 1
+    before = columns[:-1][is_one_row & (skips_columns | skips_residues)]
+    after = columns[1:][is_one_row & skips_columns] - 1
+    return np.bincount(np.concatenate([before, after]), minlength=np.count_nonzero(is_kept))

@@ -1,0 +1,1 @@
+"""What is known of each residue, as scores for the forward-backward kernel."""

@@ -1,0 +1,72 @@
+"""The seam between what is known of residues and the kernel that aligns them.
+
+A source gives each residue a vector and its gap weights. The sources' vectors are joined, so their
+scores add, and the kernel knows nothing of where they came from.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from colinea.data.arrays import Floats, Indices
+from colinea.data.family import Family
+from colinea.data.runtime import Runtime
+from colinea.models.automaton import Automaton, Features
+
+
+class Terms(NamedTuple):
+    """One source's part of a path's score, in bits. Arrays have a row for each residue."""
+
+    x: Floats  # a match scores the dot product of one residue's x and the other's y
+    y: Floats
+    weights: Floats  # the columns of Automaton.weights
+    extend: Floats  # of each class of gap
+
+
+class Source(Protocol):
+    @property
+    def name(self) -> str:
+        """What `--details` calls it."""
+
+    def embed(self, family: Family, runtime: Runtime) -> Floats:
+        """Embeds each residue, from the family's codes and tracks. Embeddings may be averaged."""
+
+    def terms(self, embeddings: Floats, starts: Indices, sharpness: Floats | float) -> Terms:
+        """Turns embeddings into scores. `sharpness` scales each one's part in a match."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Several sources as one pair model. It pickles if they do."""
+
+    sources: tuple[Source, ...]
+
+    @property
+    def names(self) -> list[str]:
+        """The name of each source."""
+        return [source.name for source in self.sources]
+
+    def embed(self, family: Family, runtime: Runtime) -> list[Floats]:
+        """Each source's embeddings."""
+        return [source.embed(family, runtime) for source in self.sources]
+
+    def automaton_of(
+        self, embeddings: Sequence[Floats], starts: Indices, sharpness: Floats | float = 1
+    ) -> Automaton:
+        """The automaton for embeddings of residues, or for their means over columns."""
+        parts = [
+            source.terms(each, starts, sharpness)
+            for source, each in zip(self.sources, embeddings, strict=True)
+        ]
+        xs, ys, weights, extends = zip(*parts, strict=True)
+        # Rounding from double precision hides the last bit, in which CPUs' exponentials differ.
+        factors = np.exp2(sum(weights), dtype=np.float64).astype(np.float32, order="C")
+        short, long = (2**bits for bits in np.sum(extends, axis=0).tolist())
+        features = Features.of_bits(np.hstack(xs), np.hstack(ys))
+        return Automaton(features, factors, (short, long), local=True)
+
+    def automaton(self, family: Family, runtime: Runtime | None = None) -> Automaton:
+        """The automaton for the family's residues."""
+        return self.automaton_of(self.embed(family, runtime or Runtime()), family.starts)

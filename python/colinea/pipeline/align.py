@@ -1,0 +1,163 @@
+"""What happens around every method, and so keeps the contract for all of them."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from colinea.data.alignment import Alignment
+from colinea.data.errors import InputError
+from colinea.data.family import Family, Tracks
+from colinea.data.layout import Layout
+from colinea.data.records import Records
+from colinea.data.runtime import Runtime
+from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
+from colinea.data.tree import Tree
+from colinea.methods.base import Method, Result
+from colinea.pipeline.duplicates import Selection, encode_all, select_all, select_distinct
+from colinea.pipeline.estimates import ONE_LEAF, confidence_of, with_tree
+from colinea.pipeline.memory import runtime_that_fits
+from colinea.pipeline.options import Options
+from colinea.pipeline.strands import orient
+
+_DEFAULTS = Options()
+
+
+def align_records(
+    records: Records,
+    method: Method,
+    sequence_type: SequenceType | None,
+    runtime: Runtime,
+    options: Options = _DEFAULTS,
+) -> Alignment:
+    """Aligns records by a method: orients them, removes duplicates, checks memory, and restores."""
+    sequence_type = sequence_type or detect_type(records)
+    alphabet_of(sequence_type)  # refuses an unknown type
+    oriented = orient(records, sequence_type, options.adjust_direction, runtime)
+    tree = _given_tree(options, records)
+    if options.genetic_code is None:
+        tracks = oriented.follow(method.tracks_for(records))
+        alignment = _align(oriented.records, tracks, method, sequence_type, runtime, tree)
+    else:
+        alignment = _align_codons(oriented.records, method, sequence_type, runtime, tree, options)
+    warnings = (*warn_of_empty_records(records), *oriented.warnings, *alignment.warnings)
+    alignment = replace(alignment, warnings=warnings, flipped=oriented.flipped)
+    return arrange(alignment, options)
+
+
+def _given_tree(options: Options, records: Records) -> Tree | None:
+    if options.tree is None:
+        return None
+    if not isinstance(options.tree, Tree):
+        from colinea.io.newick import tree_over
+
+        return tree_over(options.tree, records)
+    if (leaves := options.tree.leaf_count) != len(records):
+        raise InputError(
+            f"{records.source}: has {len(records)} records, but the tree {leaves} leaves"
+        )
+    return options.tree
+
+
+def arrange(alignment: Alignment, options: Options) -> Alignment:
+    """Masks columns and orders rows, as asked. Alternatives keep all their columns."""
+    alternatives = alignment.alternatives
+    if options.mask_below and len(alignment) > 1:
+        is_kept = alignment.column_confidence >= options.mask_below
+        if options.genetic_code is not None:
+            is_kept = is_kept[::3].repeat(3)[: alignment.width]
+        alignment = alignment[:, is_kept]
+        if not alignment.width:
+            note = f"{alignment.records.source}: no column has a confidence of {options.mask_below}"
+            alignment = replace(alignment, warnings=(*alignment.warnings, note))
+    if options.order == "tree" and alignment.tree is not None:
+        rows = alignment.tree.leaves_in_order()
+        alignment, alternatives = alignment[rows], tuple(each[rows] for each in alternatives)
+    return replace(alignment, alternatives=alternatives) if alternatives else alignment
+
+
+def align_family(
+    whole: Family, method: Method, runtime: Runtime, source: str, tree: Tree | None = None
+) -> tuple[Selection, Result]:
+    """Runs a method on the sequences that it should see, if it fits in memory."""
+    selection = select_distinct(whole) if method.ignores_order else select_all(whole)
+    del whole  # as large as the selection, and not needed while aligning
+    family = selection.family
+    if len(family) < 2:
+        return selection, Result(_ungapped(family), ONE_LEAF)
+    runtime = runtime_that_fits(method, family, runtime, source)
+    return selection, method.align(family, runtime, tree and selection.reduce_tree(tree))
+
+
+def _align(
+    records: Records,
+    tracks: Tracks,
+    method: Method,
+    sequence_type: SequenceType,
+    runtime: Runtime,
+    tree: Tree | None,
+) -> Alignment:
+    selection, result = align_family(
+        encode_all(records, alphabet_of(sequence_type), tracks),
+        method,
+        runtime,
+        records.source,
+        tree,
+    )
+    alternatives = tuple(
+        Alignment(records, selection.restore(layout), sequence_type)
+        for layout in result.alternatives
+    )
+    alignment = Alignment(
+        records,
+        selection.restore(result.layout),
+        sequence_type,
+        alternatives=alternatives,
+        details=result.details,
+        find_confidence=partial(confidence_of, selection, result, runtime.threads),
+    )
+    if tree:
+        return replace(alignment, find_tree=partial(Tree, tree.joins, tree.branch_lengths))
+    if result.tree:
+        return replace(alignment, find_tree=partial(selection.restore_tree, result.tree))
+    return with_tree(alignment)
+
+
+def _align_codons(
+    records: Records,
+    method: Method,
+    sequence_type: SequenceType,
+    runtime: Runtime,
+    tree: Tree | None,
+    options: Options,
+) -> Alignment:
+    from colinea.pipeline.codons import translate
+
+    if sequence_type == "protein":
+        raise InputError(f"{records.source}: looks like protein, but --codon needs DNA or RNA")
+    assert options.genetic_code is not None
+    translation = translate(records, options.genetic_code, runtime)
+    tracks = method.tracks_for(translation.proteins)
+    proteins = _align(translation.proteins, tracks, method, "protein", runtime, tree)
+
+    def as_codons(each: Alignment) -> Alignment:
+        return Alignment(records, translation.spread(each.layout), sequence_type)
+
+    return replace(
+        as_codons(proteins),
+        warnings=translation.warnings,
+        alternatives=tuple(map(as_codons, proteins.alternatives)),
+        details={**proteins.details, "translation": proteins},
+        find_tree=proteins.find_tree,
+        find_confidence=partial(translation.spread_confidence, proteins),
+    )
+
+
+def _ungapped(family: Family) -> Layout:
+    return Layout(np.arange(len(family.codes), dtype=np.int32), family.starts, len(family.codes))
+
+
+def warn_of_empty_records(records: Records) -> list[str]:
+    """A warning that names the records without residues, if there are any."""
+    empty = np.flatnonzero(records.lengths == 0).tolist()
+    return [f"{records.describe(*empty)}: no residues, so the row is all gaps"] if empty else []

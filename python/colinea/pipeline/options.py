@@ -1,0 +1,29 @@
+"""What a user may ask for around any method."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
+
+from colinea.data.settings import Settings, Share
+from colinea.data.tree import Tree
+
+if TYPE_CHECKING:
+    from colinea.io.newick import Newick
+
+Order: TypeAlias = Literal["input", "tree"]
+ORDERS: tuple[Order, ...] = get_args(Order)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Settings):
+    tree: "Newick | Tree | None" = None  # to follow; leaf k of a Tree is record k
+    order: Order = "input"
+    adjust_direction: bool = False
+    genetic_code: str | int | None = None  # with one, coding DNA is aligned by its translation
+    mask_below: Share = 0  # columns of lower confidence are removed
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.genetic_code is not None:
+            from colinea.pipeline.codons import genetic_code
+
+            genetic_code(self.genetic_code)

@@ -1,0 +1,70 @@
+"""Flipping records that were given as the opposite strand, or warning of them."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from colinea.data.alphabets import NUCLEOTIDE
+from colinea.data.family import Family, Tracks
+from colinea.data.records import Records
+from colinea.data.residues import reverse_complement
+from colinea.data.runtime import Runtime
+from colinea.data.sequence_type import SequenceType
+from colinea.pipeline.duplicates import encode_all, select_distinct
+
+
+class Oriented(NamedTuple):
+    records: Records  # as they are to be aligned
+    flipped: tuple[int, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def follow(self, tracks: Tracks) -> Tracks:
+        """Turns tracks of the records as they were given into those of these."""
+        if not (tracks and self.flipped):
+            return tracks
+        starts = self.records.starts
+        order = np.arange(starts[-1])
+        for index in self.flipped:
+            own = slice(starts[index], starts[index + 1])
+            order[own] = order[own][::-1]
+        return {name: track[order] for name, track in tracks.items()}
+
+
+def odd_strands(
+    records: Records, thorough: bool, runtime: Runtime, reference: Family | None = None
+) -> list[int]:
+    """The records that run against the reference or, without one, against the first record."""
+    from colinea.engine.orientation import reversed_strands
+
+    family, origins = select_distinct(encode_all(records, NUCLEOTIDE))
+    if len(family) < (1 if reference else 2):
+        return []
+    present = np.flatnonzero(records.lengths)
+    is_odd = reversed_strands(family, runtime, thorough, reference)[origins[present]]
+    odd: list[int] = present[is_odd if reference else is_odd != is_odd[0]].tolist()
+    return odd
+
+
+def orient(
+    records: Records,
+    sequence_type: SequenceType,
+    adjust: bool,
+    runtime: Runtime,
+    reference: Family | None = None,
+) -> Oriented:
+    """Flips the records on the odd strand if asked to `adjust`, and otherwise warns of them."""
+    if sequence_type == "protein" or not (odd := odd_strands(records, adjust, runtime, reference)):
+        return Oriented(records)
+    if not adjust:
+        present = np.flatnonzero(records.lengths)
+        if not reference and 2 * len(odd) > len(present):
+            odd = np.setdiff1d(present, odd).tolist()  # the smaller group is named
+        cause = "looks like the reverse complement of the others; --adjust-direction would flip it"
+        return Oriented(records, (), (f"{records.describe(*odd)}: {cause}",))
+    residues = list(records.residues)
+    for index in odd:
+        residues[index] = reverse_complement(residues[index], sequence_type == "rna")
+    # Nothing in the output marks a flipped record, so every one is named.
+    warnings = (f"{records.describe(index)}: flipped to its reverse complement" for index in odd)
+    return Oriented(replace(records, residues=residues), tuple(odd), tuple(warnings))

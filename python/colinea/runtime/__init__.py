@@ -1,0 +1,1 @@
+"""The machine's limits, and the threads that work within them."""

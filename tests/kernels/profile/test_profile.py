@@ -1,0 +1,100 @@
+from collections import namedtuple
+from itertools import groupby
+
+import numpy as np
+import pytest
+
+from colinea import _core
+from oracles.gotoh import best_score, path_score
+from oracles.paths import BOTH, ONLY_X, ONLY_Y, all_paths
+from oracles.sparse import sparse
+
+ScoredProfile = namedtuple("ScoredProfile", "features occupancy open extend")
+
+
+def random_profile(length, generator):
+    features = generator.normal(size=(length, 7)) * (generator.random((length, 7)) < 0.5)
+    costs = generator.random((2, length + 1)) * [[2], [0.5]]
+    return ScoredProfile(*map(np.float32, (features, generator.random(length), *costs)))
+
+
+def costs_of(x, y, bonus):
+    def opening(step, i, j):
+        own, at, other, other_at = (y, j, x, i) if step == ONLY_X else (x, i, y, j)
+        return own.open[at] + (other.open[other_at] if 0 < at < len(own.occupancy) else 0)
+
+    def extension(step, i, j):
+        return y.extend[j] * x.occupancy[i] if step == ONLY_X else x.extend[i] * y.occupancy[j]
+
+    return lambda i, j: float(x.features[i] @ y.features[j]) + bonus[i, j], opening, extension
+
+
+def test_oracle_agrees_with_enumeration():
+    generator = np.random.default_rng(0)
+    for shape in [(1, 1), (2, 4), (4, 4), (5, 3)]:
+        costs = costs_of(*(random_profile(n, generator) for n in shape), np.zeros(shape))
+        best = max(path_score(path, *costs) for path in all_paths(*shape))
+        assert best_score(*shape, *costs) == pytest.approx(best, abs=1e-5)
+
+
+def test_the_merge_is_optimal(runtime):
+    generator = np.random.default_rng(1)
+    for shape in [(1, 1), (1, 9), (9, 1), *((20, n) for n in [3, 4, 7, 8, 15, 16, 17, 32, 70])]:
+        x, y = (random_profile(n, generator) for n in shape)
+        bonus = 3.0 * (generator.random(shape) < 0.05)
+        score, merge = _core.merge_profiles(runtime.native, x, y, sparse(bonus))
+        path = path_of(merge)
+        costs = costs_of(x, y, bonus)
+        assert score == pytest.approx(best_score(*shape, *costs), abs=1e-3)
+        assert score == pytest.approx(path_score(path, *costs), abs=1e-3)
+
+
+def path_of(merge):
+    first, second, width = merge
+    path = np.full(width, BOTH)
+    path[np.setdiff1d(first, second)], path[np.setdiff1d(second, first)] = ONLY_X, ONLY_Y
+    return path
+
+
+def weighted_score(path, x, y):
+    score = i = j = 0
+    for step, run in groupby(path):
+        length = len(list(run))
+        if step == BOTH:
+            score += (x.features[i : i + length] * y.features[j : j + length]).sum()
+        else:
+            own, at, faced = (y, j, x.occupancy[i:]) if step == ONLY_X else (x, i, y.occupancy[j:])
+            faced = faced[:length]
+            score -= own.open[at] * (faced[0] + faced[-1]) / 2 + own.extend[at] * faced.sum()
+        i, j = i + length * (step != ONLY_Y), j + length * (step != ONLY_X)
+    return score
+
+
+def test_weighted_openings_agree_with_enumeration(runtime):
+    generator = np.random.default_rng(3)
+    for shape in [(1, 1), (4, 4), (5, 3), (2, 9), (1, 17)] * 3:
+        x, y = (random_profile(n, generator) for n in shape)
+        score, merge = _core.merge_profiles(runtime.native, x, y, sparse(np.zeros(shape)), True)
+        best = max(weighted_score(path, x, y) for path in all_paths(*shape))
+        assert (score, weighted_score(path_of(merge), x, y)) == pytest.approx(
+            (best, best), abs=1e-4
+        )
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_refilling_from_saved_rows_changes_nothing(runtime, weighted):
+    generator = np.random.default_rng(4)
+    x, y = random_profile(1200, generator), random_profile(70, generator)
+    bonus = sparse(3.0 * (generator.random((1200, 70)) < 0.02))
+    whole, pieces = (
+        _core.merge_profiles(runtime.native, x, y, bonus, weighted, most) for most in (10**6, 200)
+    )
+    assert whole[0] == pieces[0]
+    assert path_of(whole[1]).tolist() == path_of(pieces[1]).tolist()
+
+
+def test_a_cost_that_is_not_a_number_is_refused(runtime):
+    profile = random_profile(4, np.random.default_rng(2))
+    profile.open[1] = np.nan
+    with pytest.raises(ValueError, match="under a million"):
+        _core.merge_profiles(runtime.native, profile, profile, sparse(np.zeros((4, 4))))
