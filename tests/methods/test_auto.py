@@ -133,6 +133,17 @@ def test_the_details_show_the_plan():
     assert plan["between_clusters"]["refinements"] == 1
 
 
+@pytest.mark.parametrize("easy", [0, 1], ids=["posteriors", "quick merges"])
+def test_gap_scales_make_gaps_dearer_or_cheaper(easy):
+    sequences = family(8, 300, change=0.5, indel=0.06)
+
+    def gaps(**scales):
+        rows = colinea.align(sequences, easy=easy, **scales).rows
+        return sum(len(row.strip("-").replace("-", " ").split()) for row in rows)
+
+    assert gaps(gap_open_scale=3) < gaps() < gaps(gap_open_scale=0.4, gap_extend_scale=0.5)
+
+
 def test_fast_takes_a_matrix_and_gap_costs():
     sequences = ["WWACDEWW", "WWDEHKWW"]
     assert colinea.align(sequences, "fast", matrix="BLOSUM62", gap_open=100).width == 8

@@ -11,17 +11,22 @@ from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
 from colinea.engine.neighbours import divergences, quick_distances
 from colinea.engine.parameters import Adding
-from colinea.engine.quick_merges import letter_scoring
+from colinea.engine.quick_merges import letter_scoring, scaled_scoring
 from colinea.engine.voting import Votes, elect_columns, groups_of_new
+from colinea.models.automaton import GapScales
 from colinea.stages.weights import position_weights
 
 
 class Backbone:
     """An alignment that new sequences are aligned to."""
 
-    def __init__(self, family: Family, layout: Layout, runtime: Runtime) -> None:
+    def __init__(
+        self, family: Family, layout: Layout, gap_scales: GapScales, runtime: Runtime
+    ) -> None:
         self._family, self._layout, self._runtime = family, layout, runtime
-        scoring = letter_scoring(family.alphabet, least_occupancy=Adding.least_occupancy)
+        scoring = letter_scoring(
+            family.alphabet, scaled_scoring(family.alphabet, gap_scales), Adding.least_occupancy
+        )
         weights = position_weights(family, layout)
         self._native = _core.Backbone(
             scoring, family.codes, family.starts, layout.columns, weights, layout.width

@@ -14,8 +14,9 @@ from colinea.data.tree import Tree
 from colinea.engine.cluster_profiles import profile_clusters
 from colinea.engine.parameters import Confidence
 from colinea.engine.posterior_merges import PosteriorMerges, merge_by_posteriors
-from colinea.engine.quick_merges import letter_scoring, merge_quickly
+from colinea.engine.quick_merges import letter_scoring, merge_quickly, scaled_scoring
 from colinea.evidence.base import Evidence
+from colinea.models.automaton import GapScales
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Plan:
     top: Tree | None = None  # over the clusters, if the user gave a tree
     representatives: int = 1  # the most sequences that stand for one cluster
     within: "Plan | None" = None  # aligns the clusters, in place of quick merges
+    gap_scales: GapScales = GapScales()  # for the quick merges
 
     def judging_evidence(self, family: Family) -> Evidence | None:
         """The evidence that aligned most of the family, and so judges its confidence."""
@@ -69,7 +71,8 @@ def run_plan(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree
 def _align_clusters(plan: Plan, family: Family, runtime: Runtime) -> Columns:
     """Each residue's column, counting only those that its own cluster fills."""
     if plan.within is None:
-        return merge_quickly(family, plan.clusters, letter_scoring(family.alphabet), runtime)
+        scoring = letter_scoring(family.alphabet, scaled_scoring(family.alphabet, plan.gap_scales))
+        return merge_quickly(family, plan.clusters, scoring, runtime)
     whole, _ = run_plan(plan.within, family, runtime)
     within = Layout(np.empty_like(whole.columns), whole.starts, whole.width)
     for members in plan.clusters.members:

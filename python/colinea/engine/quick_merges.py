@@ -10,6 +10,7 @@ from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.runtime import Runtime
 from colinea.engine.parameters import Anchors, Distance, QuickMerge
+from colinea.models.automaton import GapScales
 from colinea.models.scoring import MatrixLike, Scoring, SubstitutionMatrix, load_scoring
 
 _LARGEST_SCORE = 10_000  # the kernel works in single precision
@@ -29,6 +30,13 @@ def quick_scoring(
     if gap_extend is None:
         gap_extend = min(QuickMerge.gap_extend[alphabet], gap_open)
     return load_scoring(matrix, gap_open, gap_extend)
+
+
+def scaled_scoring(alphabet: Alphabet, scales: GapScales) -> Scoring:
+    """The default scoring of quick merges, with its gap costs multiplied."""
+    gap_open = QuickMerge.gap_open * scales.open
+    gap_extend = min(QuickMerge.gap_extend[alphabet] * scales.extend, gap_open)
+    return quick_scoring(alphabet, None, gap_open, gap_extend)
 
 
 def _base_matrix() -> SubstitutionMatrix:

@@ -13,7 +13,7 @@ import numpy as np
 from colinea.data.arrays import Floats, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
-from colinea.models.automaton import Automaton, Features
+from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton, Features, GapScales
 
 
 class Terms(NamedTuple):
@@ -42,6 +42,7 @@ class Evidence:
     """Several sources as one pair model. It pickles if they do."""
 
     sources: tuple[Source, ...]
+    gap_scales: GapScales = GapScales()
 
     @property
     def names(self) -> list[str]:
@@ -61,9 +62,13 @@ class Evidence:
             for source, each in zip(self.sources, embeddings, strict=True)
         ]
         xs, ys, weights, extends = zip(*parts, strict=True)
+        bits = np.sum(weights, axis=0)
+        bits[:, [OPEN_SHORT, OPEN_LONG]] *= self.gap_scales.open
         # Rounding from double precision hides the last bit, in which CPUs' exponentials differ.
-        factors = np.exp2(sum(weights), dtype=np.float64).astype(np.float32, order="C")
-        short, long = (2**bits for bits in np.sum(extends, axis=0).tolist())
+        factors = np.exp2(bits, dtype=np.float64).astype(np.float32, order="C")
+        short, long = (
+            2 ** (each * self.gap_scales.extend) for each in np.sum(extends, axis=0).tolist()
+        )
         features = Features.of_bits(np.hstack(xs), np.hstack(ys))
         return Automaton(features, factors, (short, long), local=True)
 

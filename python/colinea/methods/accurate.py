@@ -16,7 +16,7 @@ from colinea.methods.planned import PlannedMethod
 class Accurate(PlannedMethod):
     def plan(self, family: Family, runtime: Runtime, tree: Tree | None) -> Plan:
         """Gives each sequence a cluster of its own."""
-        evidence = choose_evidence(family, runtime, self.model)
+        evidence = choose_evidence(family, runtime, self.model, self.gap_scales)
         return Plan(Forest.of_leaves(len(family)), evidence, self.merges(family, len(family)), tree)
 
     def memory_needed(self, family: Family, threads: int) -> float:

@@ -45,8 +45,11 @@ class Auto(PlannedMethod):
         if len(clusters) == 1 and len(family.codes) <= Clusters.always_accurate:
             clusters = Forest.of_leaves(len(family))
         self._require_honoured(family, clusters)
-        evidence = choose_evidence(family, runtime, self.model) if len(clusters) > 1 else None
-        return Plan(clusters, evidence, self.merges(family, len(clusters)), top, self.described)
+        evidence = None
+        if len(clusters) > 1:
+            evidence = choose_evidence(family, runtime, self.model, self.gap_scales)
+        merges = self.merges(family, len(clusters))
+        return Plan(clusters, evidence, merges, top, self.described, gap_scales=self.gap_scales)
 
     def _given(self) -> list[str]:
         return [name for name in _POSTERIOR_SETTINGS if getattr(self, name)]

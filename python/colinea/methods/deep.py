@@ -1,7 +1,7 @@
 """`auto`, with its hardest merges done again under a protein language model."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from colinea.data.alphabets import PROTEIN
 from colinea.data.errors import InputError
@@ -47,7 +47,9 @@ class Deep(PlannedMethod):
         if len(clusters) == 1:
             return within
         merges = self.merges(family, len(clusters))
-        return Plan(clusters, Evidence((source,)), merges, top, self.described, within)
+        return Plan(
+            clusters, Evidence((source,), self.gap_scales), merges, top, self.described, within
+        )
 
     def source(self) -> Language:
         """The language model under the user's head, or under the shipped one."""
@@ -58,8 +60,8 @@ class Deep(PlannedMethod):
         return Language(head, self.language_model or head.language_model)
 
     def _auto(self) -> Auto:
-        shared = "seed", "unalign", "rounds", "refinements", "effort"
-        return Auto(**{name: getattr(self, name) for name in shared})
+        shared = {field.name for field in fields(PlannedMethod)} - {"model"}
+        return Auto(effort=self.effort, **{name: getattr(self, name) for name in shared})
 
     def memory_needed(self, family: Family, threads: int) -> float:
         embedding = _BYTES_OF_LANGUAGE_MODEL + _BYTES_PER_THREAD * min(threads, len(family))

@@ -11,8 +11,10 @@ from colinea.data.tree import Tree
 from colinea.engine.plan import Plan, run_plan
 from colinea.engine.posterior_merges import PosteriorMerges, usual_rounds
 from colinea.methods.base import Method, Result
+from colinea.models.automaton import GapScales
 
 Effort = Annotated[float, Range(0, 1_000_000)]
+_Scale = Annotated[float, Range(0.1, 10)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,13 @@ class PlannedMethod(Method):
     unalign: Annotated[float, Range(0, 0.999)] = 0
     rounds: Count = 0  # of consistency, or 0 to choose; each after the first takes cubic time
     refinements: Count = 0
+    gap_open_scale: _Scale = 1  # multiplies the cost of opening a gap
+    gap_extend_scale: _Scale = 1
+
+    @property
+    def gap_scales(self) -> GapScales:
+        """Both factors on the costs of gaps."""
+        return GapScales(self.gap_open_scale, self.gap_extend_scale)
 
     @abstractmethod
     def plan(self, family: Family, runtime: Runtime, tree: Tree | None) -> Plan:

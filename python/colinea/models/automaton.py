@@ -21,6 +21,13 @@ X_UNITS, Y_UNITS = 2**11, 2**12
 _LONGEST_FEATURES = 11  # its square is within the exponent of a float
 
 
+class GapScales(NamedTuple):
+    """Factors on a model's own costs of opening and of extending a gap."""
+
+    open: float = 1
+    extend: float = 1
+
+
 class Features(NamedTuple):
     """For each residue, its vector as a pair's x and as its y. A match scores their dot product."""
 

@@ -21,6 +21,7 @@ from colinea.engine.placement import Backbone
 from colinea.io.tables import Insertion
 from colinea.methods.auto import Auto
 from colinea.methods.fast import Fast
+from colinea.models.automaton import GapScales
 from colinea.pipeline.align import align_family, warn_of_empty_records
 from colinea.pipeline.duplicates import encode_all, select_distinct
 from colinea.pipeline.estimates import with_confidence, with_tree
@@ -37,6 +38,7 @@ class Extender:
     runtime: Runtime
     fragments: bool = False
     adjust_direction: bool = False
+    gap_scales: GapScales = GapScales()
 
     def __post_init__(self) -> None:
         if not len(self.given.layout.columns):
@@ -92,7 +94,7 @@ class Extender:
         distinct, placed = selection.family, np.empty(0, np.int32)
         runtime = self._runtime_with(distinct, new.source)
         if len(distinct):
-            backbone = Backbone(self._family, layout, runtime)
+            backbone = Backbone(self._family, layout, self.gap_scales, runtime)
             if self.fragments:
                 placed = backbone.place(distinct, fragments=True)
             else:
@@ -102,7 +104,9 @@ class Extender:
         return self._result(new, layout.moved(moved, width).followed_by(added), warnings, flipped)
 
     def _align_afresh(self, source: str, family: Family) -> Layout:
-        selection, result = align_family(family, Auto(effort=Adding.effort), self.runtime, source)
+        opening, extending = self.gap_scales
+        method = Auto(effort=Adding.effort, gap_open_scale=opening, gap_extend_scale=extending)
+        selection, result = align_family(family, method, self.runtime, source)
         return selection.restore(result.layout)
 
     def merge(self, other: Alignment) -> Alignment:
@@ -110,8 +114,8 @@ class Extender:
         self._check_type(other.records)
         family = encode_all(other.records, self._family.alphabet)
         runtime = self._runtime_with(family, other.records.source)
-        backbone = Backbone(self._family, self.given.layout, runtime)
-        layout = backbone.merge_with(Backbone(family, other.layout, runtime))
+        backbone = Backbone(self._family, self.given.layout, self.gap_scales, runtime)
+        layout = backbone.merge_with(Backbone(family, other.layout, self.gap_scales, runtime))
         warnings = []
         is_nucleotide = self.type != "protein"
         odd = odd_strands(other.records, False, runtime, self._family) if is_nucleotide else []
@@ -125,7 +129,7 @@ class Extender:
 
         A row depends on its own sequence alone, and so not on how the input is cut into batches.
         """
-        backbone = Backbone(self._family, self.given.layout, self.runtime)
+        backbone = Backbone(self._family, self.given.layout, self.gap_scales, self.runtime)
         for batch in batches:
             (new, flipped, warnings), family = self._prepare(batch)
             columns = backbone.place(family, self.fragments)
