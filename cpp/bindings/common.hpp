@@ -11,6 +11,7 @@
 #include "bindings/gil.hpp"
 #include "pairwise/kernels/gotoh.hpp"
 #include "posterior/posteriors.hpp"
+#include "profile/banded.hpp"
 #include "profile/merge_columns.hpp"
 #include "support/parallel.hpp"
 
@@ -35,6 +36,13 @@ inline void require(bool condition, const char* message) {
 template <class T>
 void read_parameter(const py::handle& table, const char* name, T& value) {
   value = table.attr(name).cast<T>();
+}
+
+inline BandParameters band_parameters(const py::handle& table) {
+  BandParameters band;
+  read_parameter(table, "margin", band.margin);
+  read_parameter(table, "widest", band.widest);
+  return band;
 }
 
 template <class Container>

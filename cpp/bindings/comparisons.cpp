@@ -3,10 +3,12 @@
 #include <cmath>
 
 #include "bindings/common.hpp"
+#include "distance/mismatches.hpp"
 #include "distance/pair_statistics.hpp"
 #include "distance/shared_kmers.hpp"
 #include "pairwise/all_pairs.hpp"
 #include "pairwise/k_best.hpp"
+#include "pairwise/overlaps.hpp"
 
 namespace colinea {
 namespace {
@@ -22,6 +24,15 @@ Array<int64_t> to_table(const std::vector<Tally>& tallies) {
                         reinterpret_cast<const int64_t*>(tallies.data()));
 }
 
+std::vector<const int32_t*> checked_columns(const std::vector<Sequence>& sequences,
+                                            const Array<uint8_t>& codes,
+                                            const Array<int32_t>& columns) {
+  require(columns.size() == codes.size(), "each residue needs one column");
+  std::vector<const int32_t*> rows;
+  for (const Sequence& row : sequences) rows.push_back(columns.data() + (row.codes - codes.data()));
+  return rows;
+}
+
 Array<int64_t> of_optimal(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
                           const Array<uint8_t>& codes, const Array<int64_t>& starts,
                           const Array<int64_t>& pairs, size_t most_cells) {
@@ -35,12 +46,36 @@ Array<int64_t> of_rows(const Runtime& runtime, const OwnedScoring& scoring, Mode
                        const Array<int64_t>& pairs, const Array<int32_t>& columns) {
   const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
   const auto list = checked_pairs(pairs, problem.sequences.size());
-  require(columns.size() == codes.size(), "each residue needs one column");
-  std::vector<const int32_t*> rows;
-  for (const Sequence& row : problem.sequences) {
-    rows.push_back(columns.data() + (row.codes - codes.data()));
-  }
+  const auto rows = checked_columns(problem.sequences, codes, columns);
   return to_table(without_gil([&] { return tally_rows(runtime, problem, list, rows); }));
+}
+
+Array<double> mismatches(const Runtime& runtime, const Array<uint8_t>& codes,
+                         const Array<int64_t>& starts, const Array<int64_t>& pairs,
+                         const Array<int32_t>& columns, size_t letters, double match_credit) {
+  const auto sequences = checked_sequences(codes, starts, kMostLetters);
+  const auto rows = checked_columns(sequences, codes, columns);
+  const auto list = checked_pairs(pairs, sequences.size());
+  const auto found = without_gil(
+      [&] { return count_mismatches(runtime, sequences, rows, list, letters, match_credit); });
+  return Array<double>({found.size(), size_t{2}}, reinterpret_cast<const double*>(found.data()));
+}
+
+Array<int64_t> overlaps(const Runtime& runtime, const Array<uint8_t>& codes,
+                        const Array<int64_t>& starts, size_t letters, size_t kmer_size,
+                        size_t shortest_overlap, const py::object& table) {
+  const auto sequences = checked_sequences(codes, starts, kMostLetters);
+  require(kmer_size > 0, "a k-mer needs a residue");
+  OverlapParameters parameters{};
+  parameters.kmer_size = kmer_size, parameters.shortest_overlap = shortest_overlap;
+  read_parameter(table, "seeds", parameters.seeds);
+  read_parameter(table, "least_skipped", parameters.least_skipped);
+  read_parameter(table, "tries", parameters.tries);
+  read_parameter(table, "least_overhang", parameters.least_overhang);
+  read_parameter(table, "most_errors", parameters.most_errors);
+  const auto found =
+      without_gil([&] { return find_overlaps(runtime, sequences, letters, parameters); });
+  return Array<int64_t>({found.size(), size_t{5}}, reinterpret_cast<const int64_t*>(found.data()));
 }
 
 Array<int64_t> of_chains(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
@@ -55,11 +90,11 @@ Array<int64_t> of_chains(const Runtime& runtime, const OwnedScoring& scoring, Mo
 Array<int64_t> score_across(const Runtime& runtime, const OwnedScoring& scoring, Mode mode,
                             const Array<uint8_t>& codes, const Array<int64_t>& starts,
                             const Array<uint8_t>& y_codes, const Array<int64_t>& y_starts) {
-  const TallyProblem problem = checked_problem(scoring, mode, codes, starts);
-  const auto ys = checked_sequences(y_codes, y_starts, problem.scoring.letters);
-  Array<int64_t> table({problem.sequences.size(), ys.size()});
+  const auto xs = checked_sequences(codes, starts, scoring.view.letters);
+  const auto ys = checked_sequences(y_codes, y_starts, scoring.view.letters);
+  Array<int64_t> table({xs.size(), ys.size()});
   int64_t* scores = table.mutable_data();
-  without_gil([&] { cross_scores(runtime, problem.scoring, mode, problem.sequences, ys, scores); });
+  without_gil([&] { cross_scores(runtime, scoring.view, mode, xs, ys, scores); });
   return table;
 }
 
@@ -148,11 +183,15 @@ void bind_comparisons(py::module_& module) {
   with_family("tally_rows", &of_rows, exact("pairs"), exact("columns"));
   with_family("tally_chains", &of_chains, py::arg("posteriors"));
   with_family("cross_scores", &score_across, exact("y_codes"), exact("y_starts"));
+  module.def("count_mismatches", &mismatches, py::arg("runtime"), exact("codes"), exact("starts"),
+             exact("pairs"), exact("columns"), py::arg("letters"), py::arg("match_credit"));
+  module.def("find_overlaps", &overlaps, py::arg("runtime"), exact("codes"), exact("starts"),
+             py::arg("letters"), py::arg("kmer_size"), py::arg("shortest_overlap"),
+             py::arg("parameters"));
   module.def("all_shared_kmers", &shared_kmers, py::arg("runtime"), exact("kmers"),
              exact("starts"));
-  module.def("all_kmer_chains", &kmer_chains, py::arg("runtime"), exact("kmers"),
-             exact("starts"), py::arg("kmer_size"), py::arg("diagonals"), py::arg("window"),
-             py::arg("gap"));
+  module.def("all_kmer_chains", &kmer_chains, py::arg("runtime"), exact("kmers"), exact("starts"),
+             py::arg("kmer_size"), py::arg("diagonals"), py::arg("window"), py::arg("gap"));
   module.def("k_best_paths", &k_best, py::arg("runtime"), exact("profiles"), exact("codes"),
              py::arg("free_ends"), py::arg("count"));
 }

@@ -37,8 +37,10 @@ LetterScoring make_scoring(const Array<float>& matrix, double open, double exten
   read_parameter(merging, "existing_open", scoring.existing_open);
   read_parameter(merging, "least_coverage", scoring.least_coverage);
   read_parameter(anchors, "shortest_anchored", scoring.shortest_anchored);
-  read_parameter(anchors, "margin", scoring.margin);
-  read_parameter(anchors, "loose_end", scoring.loose_end);
+  scoring.band = band_parameters(anchors);
+  read_parameter(merging, "jump", scoring.jump);
+  read_parameter(merging, "longest_charged_end", scoring.longest_charged_end);
+  read_parameter(anchors, "loose_end", scoring.anchors.loose_end);
   read_parameter(anchors, "consensus", scoring.consensus);
   read_parameter(anchors, "kmer_rarity", scoring.anchors.kmer_rarity);
   read_parameter(anchors, "anchor_rarity", scoring.anchors.anchor_rarity);

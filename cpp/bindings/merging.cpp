@@ -3,7 +3,7 @@
 
 #include "bindings/common.hpp"
 #include "pairwise/kernels/chain.hpp"
-#include "profile/kernels/profile.hpp"
+#include "profile/supported_merge.hpp"
 
 namespace colinea {
 namespace {
@@ -18,6 +18,20 @@ py::tuple merge_by_best_chain(const Runtime& runtime, const Array<Cell>& cells, 
     });
   });
   return py::make_tuple(score, to_tuple(merge_by_chain(chain, rows, columns, pack)));
+}
+
+py::tuple merge_supported(const Runtime& runtime, const Array<Cell>& cells,
+                          const Array<float>& first, const Array<float>& second, float gap,
+                          const py::object& anchors) {
+  const Occupancy x{first.data(), size_t(first.size())}, y{second.data(), size_t(second.size())};
+  check_cells(cells, x.length, y.length);
+  require(gap >= 0, "a gap's cost must not be negative");
+  const BandParameters band = band_parameters(anchors);
+  return to_tuple(merge_by_path(without_gil([&] {
+    return run_alone(runtime, [&](Worker& worker) {
+      return merge_by_support(runtime.target, cells.data(), cells.size(), x, y, gap, band, worker);
+    });
+  })));
 }
 
 // Features, occupancy, opening costs and extension costs.
@@ -42,7 +56,7 @@ Profile checked_profile(const ProfileArrays& arrays) {
 
 py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
                          const ProfileArrays& second, const Array<Cell>& bonus, bool weighted,
-                         size_t most_cells) {
+                         float jump, size_t most_cells) {
   const Profile x = checked_profile(first), y = checked_profile(second);
   const size_t depth = first[0].shape(1);
   require(size_t(second[0].shape(1)) == depth, "both profiles need the same number of features");
@@ -50,6 +64,7 @@ py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
   require(std::all_of(bonus.data(), bonus.data() + bonus.size(),
                       [](const Cell& cell) { return is_moderate(cell.value); }),
           "a bonus must be under a million");
+  require(jump >= 0 && is_moderate(jump), "a jump must cost from 0 to a million");
   const ProfileProblem problem{x,
                                y,
                                depth,
@@ -57,7 +72,8 @@ py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
                                nullptr,
                                bonus.data(),
                                size_t(bonus.size()),
-                               most_cells};
+                               most_cells,
+                               jump};
   const ProfileAlignment result = without_gil([&] {
     return run_alone(
         runtime, [&](Worker& worker) { return align_profiles[runtime.target](problem, worker); });
@@ -70,8 +86,10 @@ py::tuple merge_profiles(const Runtime& runtime, const ProfileArrays& first,
 void bind_merging(py::module_& module) {
   module.def("merge_by_best_chain", &merge_by_best_chain, py::arg("runtime"), exact("cells"),
              py::arg("rows"), py::arg("columns"), py::arg("pack") = true);
+  module.def("merge_by_support", &merge_supported, py::arg("runtime"), exact("cells"),
+             exact("first"), exact("second"), py::arg("gap"), py::arg("anchors"));
   module.def("merge_profiles", &merge_profiles, py::arg("runtime"), exact("first"), exact("second"),
-             exact("bonus"), py::arg("weighted") = false,
+             exact("bonus"), py::arg("weighted") = false, py::arg("jump") = 0,
              py::arg("most_cells") = ProfileProblem{}.most_cells);
 }
 

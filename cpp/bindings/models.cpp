@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <numeric>
+#include <optional>
 
 #include "bindings/common.hpp"
 #include "posterior/kernels/convolution.hpp"
@@ -25,7 +27,14 @@ FamilyAutomaton checked_automaton(const py::object& source, const Array<uint8_t>
   const auto extend = source.attr("extend").cast<std::array<float, kGapClasses>>();
   FamilyAutomaton model{};
   Automaton& automaton = model.automaton;
-  automaton = {nullptr, 0, 0, {extend[0], extend[1]}, source.attr("local").cast<bool>(), threshold};
+  automaton = {nullptr,
+               0,
+               0,
+               {extend[0], extend[1]},
+               source.attr("local").cast<bool>(),
+               source.attr("jump").cast<float>(),
+               source.attr("kmer_odds").cast<float>(),
+               threshold};
   model.codes = codes.data();
   model.weights = reinterpret_cast<const ResidueWeights*>(weights.data());
   const py::object odds = source.attr("odds");
@@ -55,15 +64,36 @@ Posteriors empty_posteriors(std::vector<size_t> starts, std::vector<Pair> pairs)
   return posteriors;
 }
 
-py::tuple run_forward_backward(const Runtime& runtime, const Array<uint8_t>& codes,
-                               const Array<int64_t>& starts, const Array<int64_t>& pairs,
-                               const py::object& automaton, float threshold) {
-  const auto bounds = checked_starts(starts, codes.size());
-  Posteriors posteriors = empty_posteriors(bounds, checked_pairs(pairs, bounds.size() - 1));
+Posteriors make_posteriors(const Array<int64_t>& starts, const Array<int64_t>& pairs) {
+  require(starts.size() > 0, "starts must not be empty");
+  const auto bounds = checked_starts(starts, starts.data()[starts.size() - 1]);
+  return empty_posteriors(bounds, checked_pairs(pairs, bounds.size() - 1));
+}
+
+Array<double> run_forward_backward(const Runtime& runtime, Posteriors& posteriors,
+                                   const Array<int64_t>& chosen, const Array<uint8_t>& codes,
+                                   const py::object& automaton, float threshold,
+                                   const std::optional<Array<int32_t>>& guide, size_t side) {
+  require(size_t(codes.size()) == posteriors.starts.back(), "the codes are of another family");
+  const std::vector<size_t> pairs(chosen.data(), chosen.data() + chosen.size());
+  require(std::adjacent_find(pairs.begin(), pairs.end(), std::greater_equal()) == pairs.end() &&
+              (pairs.empty() || pairs.back() < posteriors.pairs.size()),
+          "the chosen pairs must exist, in rising order");
   const FamilyAutomaton model = checked_automaton(automaton, codes, threshold);
-  const auto log_totals =
-      without_gil([&] { return compute_posteriors(runtime, model, posteriors, nullptr); });
-  return py::make_tuple(std::move(posteriors), to_array(log_totals));
+  require(!guide || (guide->size() == codes.size() && side >= 8 && model.automaton.local),
+          "tiles need a column for each residue, a side of at least 8, and a local model");
+  const Tiling tiling{guide ? guide->data() : nullptr, side};
+  return to_array(without_gil(
+      [&] { return compute_posteriors(runtime, model, tiling, pairs, posteriors, nullptr); }));
+}
+
+Array<int64_t> count_sure(const Posteriors& posteriors, const Array<uint8_t>& codes, size_t letters,
+                          float least) {
+  require(size_t(codes.size()) == posteriors.starts.back(), "the codes are of another family");
+  const auto counts =
+      without_gil([&] { return sure_matches(posteriors, codes.data(), letters, least); });
+  return Array<int64_t>({counts.size(), size_t{2}},
+                        reinterpret_cast<const int64_t*>(counts.data()));
 }
 
 Array<float> zeros(size_t rows, size_t columns) {
@@ -88,6 +118,8 @@ py::tuple count(const Runtime& runtime, const Array<int64_t>& starts, const py::
   require(py::isinstance<py::tuple>(automaton.attr("odds")), "counts need features");
   const Array<uint8_t> unused_codes(residues);
   FamilyAutomaton model = checked_automaton(automaton, unused_codes, threshold);
+  require(model.automaton.jump == 0 && model.automaton.kmer_odds == 1,
+          "counts know nothing of jumps or k-mers");
   model.partners = partners.data();
   model.automaton.reward = reward;
   model.automaton.keep_forward = true;
@@ -95,8 +127,10 @@ py::tuple count(const Runtime& runtime, const Array<int64_t>& starts, const py::
   Array<float> uses = zeros(residues, 4), matched = zeros(residues, model.automaton.depth);
   Counts counts{reinterpret_cast<ResidueWeights*>(uses.mutable_data()), matched.mutable_data(),
                 std::vector<double>(pairs.size() * kGapClasses)};
+  std::vector<size_t> all(pairs.size());
+  std::iota(all.begin(), all.end(), 0);
   const auto log_totals =
-      without_gil([&] { return compute_posteriors(runtime, model, posteriors, &counts); });
+      without_gil([&] { return compute_posteriors(runtime, model, {}, all, posteriors, &counts); });
   return py::make_tuple(to_array(log_totals), uses, to_array(counts.extensions), matched);
 }
 
@@ -123,8 +157,12 @@ void convolve_all(const Runtime& runtime, const Array<float>& weights, size_t sp
 }  // namespace
 
 void bind_models(py::module_& module) {
-  module.def("forward_backward", &run_forward_backward, py::arg("runtime"), exact("codes"),
-             exact("starts"), exact("pairs"), py::arg("automaton"), py::arg("threshold"));
+  module.def("empty_posteriors", &make_posteriors, exact("starts"), exact("pairs"));
+  module.def("forward_backward", &run_forward_backward, py::arg("runtime"), py::arg("posteriors"),
+             exact("chosen"), exact("codes"), py::arg("automaton"), py::arg("threshold"),
+             exact("guide"), py::arg("side"));
+  module.def("sure_matches", &count_sure, py::arg("posteriors"), exact("codes"), py::arg("letters"),
+             py::arg("least"));
   module.def("expected_counts", &count, py::arg("runtime"), exact("starts"), py::arg("automaton"),
              py::arg("threshold"), exact("partners"), py::arg("reward"));
   module.def("convolve", &convolve_all, py::arg("runtime"), exact("weights"), py::arg("spacing"),

@@ -42,6 +42,15 @@ Array<double> score_table(const Runtime& runtime, const OwnedScoring& scoring, M
   });
 }
 
+Array<int64_t> score_locally(const Runtime& runtime, const OwnedScoring& scoring,
+                             const Array<uint8_t>& codes, const Array<int64_t>& starts,
+                             const Array<int64_t>& pairs) {
+  const auto sequences = checked_sequences(codes, starts, scoring.view.letters);
+  const auto list = checked_pairs(pairs, sequences.size());
+  return to_array(
+      without_gil([&] { return local_scores(runtime, scoring.view, sequences, list); }));
+}
+
 Array<double> lcs_table(const Runtime& runtime, size_t letters, const Array<uint8_t>& codes,
                         const Array<int64_t>& starts) {
   require(letters <= kMostLetters, "too many letters");
@@ -64,6 +73,8 @@ void bind_pairwise(py::module_& module) {
   module.def("spread", &spread);
   module.def("all_scores", &score_table, py::arg("runtime"), py::arg("scoring"), py::arg("mode"),
              exact("codes"), exact("starts"));
+  module.def("local_scores", &score_locally, py::arg("runtime"), py::arg("scoring"), exact("codes"),
+             exact("starts"), exact("pairs"));
   module.def("all_lcs_lengths", &lcs_table, py::arg("runtime"), py::arg("letters"), exact("codes"),
              exact("starts"));
 }

@@ -5,13 +5,17 @@
 namespace colinea {
 namespace {
 
-Posteriors blend(const Runtime& runtime, const Posteriors& first, const Posteriors& second,
-                 float threshold) {
+void require_same_pairs(const Posteriors& first, const Posteriors& second) {
   const auto same = [](Pair a, Pair b) { return a.x == b.x && a.y == b.y; };
   require(
       first.starts == second.starts && std::equal(first.pairs.begin(), first.pairs.end(),
                                                   second.pairs.begin(), second.pairs.end(), same),
       "both sets must cover the same pairs");
+}
+
+Posteriors blend(const Runtime& runtime, const Posteriors& first, const Posteriors& second,
+                 float threshold) {
+  require_same_pairs(first, second);
   require(threshold >= 0, "the threshold must not be negative");
   return without_gil([&] { return root_mean_square(runtime, first, second, threshold); });
 }
@@ -59,6 +63,10 @@ void bind_posteriors(py::module_& module) {
       .def_property_readonly("cell_count", &Posteriors::cell_count)
       .def("cells",
            [](const Posteriors& self, size_t pair) { return to_array(self.matrices.at(pair)); });
+  module.def("fill_holes", [](Posteriors& posteriors, const Posteriors& other) {
+    require_same_pairs(posteriors, other);
+    without_gil([&] { fill_holes(posteriors, other); });
+  });
   module.def("root_mean_square", &blend);
   module.def("expected_matches", [](const Runtime& runtime, const Posteriors& posteriors) {
     return to_array(without_gil([&] { return expected_matches(runtime, posteriors); }));

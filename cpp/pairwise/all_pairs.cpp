@@ -109,6 +109,19 @@ void all_lcs_lengths(const Runtime& runtime, size_t letters, const std::vector<S
       [&](auto&&... arguments) { lcs_block[runtime.target](letters, arguments...); });
 }
 
+std::vector<int64_t> local_scores(const Runtime& runtime, const Scoring& scoring,
+                                  const std::vector<Sequence>& sequences,
+                                  const std::vector<Pair>& pairs) {
+  double cells = 0;
+  for (const auto [x, y] : pairs) cells += double(sequences[x].length) * sequences[y].length;
+  std::vector<int64_t> scores(pairs.size());
+  parallel_for(runtime, pairs.size(), kCostPerScoreCell * cells, [&](size_t k, Worker& worker) {
+    score_against[runtime.target](scoring, Mode::kLocal, &sequences[pairs[k].x], 1,
+                                  sequences[pairs[k].y], &scores[k], worker);
+  });
+  return scores;
+}
+
 void cross_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
                   const std::vector<Sequence>& xs, const std::vector<Sequence>& ys,
                   int64_t* scores) {

@@ -23,6 +23,11 @@ void all_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
 void all_lcs_lengths(const Runtime& runtime, size_t letters, const std::vector<Sequence>& sequences,
                      double* table);
 
+// The local score of each pair of numbers among the sequences.
+std::vector<int64_t> local_scores(const Runtime& runtime, const Scoring& scoring,
+                                  const std::vector<Sequence>& sequences,
+                                  const std::vector<Pair>& pairs);
+
 // Every x against every y: scores[index of x * ys.size() + index of y].
 void cross_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
                   const std::vector<Sequence>& xs, const std::vector<Sequence>& ys,

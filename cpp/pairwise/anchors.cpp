@@ -32,13 +32,25 @@ class Extender {
     Extension best{0, 0};
     double bits = 0;
     for (size_t k = 1; k <= most && bits > best.bits - x_drop_; ++k, i += step, j += step) {
-      bits += scores_[x_.codes[i] == y_.codes[j] && x_.codes[i] < letters_];
+      bits += score(i, j);
       if (bits > best.bits) best = {k, bits};
     }
     return best;
   }
 
+  // How many of the `most` cells from (i, j) on it takes to gain these bits.
+  size_t length_of(double bits, size_t i, size_t j, ptrdiff_t step, size_t most) const {
+    size_t k = 0;
+    for (; k < most && bits > 0; ++k, i += step, j += step) bits -= score(i, j);
+    return k;
+  }
+
  private:
+  // An unknown letter counts as a mismatch, so that an anchor never crosses a run of them.
+  double score(size_t i, size_t j) const {
+    return scores_[x_.codes[i] == y_.codes[j] && x_.codes[i] < letters_];
+  }
+
   Sequence x_, y_;
   size_t letters_;
   double x_drop_, scores_[2];
@@ -95,7 +107,15 @@ std::vector<Anchor> find_anchors(Target target, const AnchorParameters& paramete
     }
     anchors.push_back(next);
   }
-  return anchors;
+  std::vector<Anchor> trimmed;
+  for (const auto [i, j, length] : anchors) {
+    const size_t head = extender.length_of(parameters.loose_end, i, j, 1, length);
+    const size_t tail =
+        extender.length_of(parameters.loose_end, i + length - 1, j + length - 1, -1, length);
+    if (head + tail >= length) continue;
+    trimmed.push_back({uint32_t(i + head), uint32_t(j + head), uint32_t(length - head - tail)});
+  }
+  return trimmed;
 }
 
 }  // namespace colinea

@@ -17,10 +17,11 @@ struct Anchor {
 // engine/parameters.py explains each. All but the first are in bits.
 struct AnchorParameters {
   double agreement;  // the share of unrelated letters that agree
-  double kmer_rarity, anchor_rarity, x_drop;
+  double kmer_rarity, anchor_rarity, x_drop, loose_end;
 };
 
-// A chain of anchors that rises in both sequences. Codes from `letters` up match nothing.
+// A chain of anchors that rises in both sequences, less their ends, which may have run on by
+// chance. Codes from `letters` up match nothing.
 std::vector<Anchor> find_anchors(Target target, const AnchorParameters& parameters, Sequence x,
                                  Sequence y, size_t letters, Worker& worker);
 

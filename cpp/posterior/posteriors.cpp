@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "pairwise/kernels/chain.hpp"
 #include "posterior/expected_counts.hpp"
@@ -9,19 +10,24 @@
 namespace colinea {
 namespace {
 
-// Cuts the pairs into runs that share their y, short enough to spread evenly over the threads.
-std::vector<size_t> cut_into_runs(const Posteriors& posteriors, double cells_per_run) {
+// Cuts the chosen pairs into runs that share their y, short enough to spread evenly over the
+// threads. A tiled pair is a run of its own.
+std::vector<size_t> cut_into_runs(const Posteriors& posteriors, const Tiling& tiling,
+                                  const std::vector<size_t>& chosen, double cells_per_run) {
   std::vector<size_t> cuts;
   double cells = 0;
-  for (size_t k = 0; k < posteriors.pairs.size(); ++k) {
-    const Pair& pair = posteriors.pairs[k];
-    if (k == 0 || pair.y != posteriors.pairs[k - 1].y || cells > cells_per_run) {
+  for (size_t k = 0; k < chosen.size(); ++k) {
+    const Pair& pair = posteriors.pairs[chosen[k]];
+    const size_t rows = posteriors.length(pair.x), columns = posteriors.length(pair.y);
+    const bool is_tiled = tiling.applies(rows, columns);
+    if (k == 0 || is_tiled || pair.y != posteriors.pairs[chosen[k - 1]].y ||
+        cells > cells_per_run) {
       cuts.push_back(k);
       cells = 0;
     }
-    cells += double(posteriors.length(pair.x)) * posteriors.length(pair.y);
+    cells += is_tiled ? HUGE_VAL : double(rows) * columns;
   }
-  cuts.push_back(posteriors.pairs.size());
+  cuts.push_back(chosen.size());
   return cuts;
 }
 
@@ -65,46 +71,89 @@ size_t Posteriors::cell_count() const {
 }
 
 std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutomaton& model,
+                                       const Tiling& tiling, const std::vector<size_t>& chosen,
                                        Posteriors& posteriors, Counts* counts) {
-  const auto sequence = [&](size_t pair, bool is_x) {
-    const size_t index = is_x ? posteriors.pairs[pair].x : posteriors.pairs[pair].y;
+  const size_t depth = model.automaton.depth;
+  const auto sequence = [&](size_t index, const int16_t* features) {
     const size_t start = posteriors.starts[index];
-    return WeightedSequence{
-        model.codes + start,
-        (is_x ? model.x_features : model.y_features) + start * model.automaton.depth,
-        model.weights + start, model.partners ? model.partners + start : nullptr,
-        posteriors.length(index)};
+    return WeightedSequence{model.codes + start, features + start * depth, model.weights + start,
+                            model.partners ? model.partners + start : nullptr,
+                            posteriors.length(index)};
   };
   double cells = 0;
-  for (const Pair& pair : posteriors.pairs) {
+  for (const size_t k : chosen) {
+    const Pair& pair = posteriors.pairs[k];
     cells += double(posteriors.length(pair.x)) * posteriors.length(pair.y);
   }
-  const auto cuts =
-      cut_into_runs(posteriors, runtime.threads > 1 ? cells / (32 * runtime.threads) : cells);
-  std::vector<double> log_totals(posteriors.pairs.size());
+  const double cells_per_run = runtime.threads > 1 ? cells / (32 * runtime.threads) : cells;
+  const auto cuts = cut_into_runs(posteriors, tiling, chosen, cells_per_run);
+  std::vector<double> log_totals(chosen.size());
   parallel_for(runtime, cuts.size() - 1, cells, [&](size_t run, Worker& worker) {
     const size_t first = cuts[run], count = cuts[run + 1] - first;
+    const auto pair_at = [&](size_t k) { return posteriors.pairs[chosen[first + k]]; };
     std::vector<WeightedSequence> xs;
-    for (size_t k = 0; k < count; ++k) xs.push_back(sequence(first + k, true));
-    const WeightedSequence y = sequence(first, false);
+    for (size_t k = 0; k < count; ++k) xs.push_back(sequence(pair_at(k).x, model.x_features));
+    const WeightedSequence y = sequence(pair_at(0).y, model.y_features);
+    const size_t y_start = posteriors.starts[pair_at(0).y];
     std::vector<Posterior> results(count);
-    forward_backward[runtime.target](model.automaton, xs.data(), count, y, results.data(), worker);
+    if (tiling.applies(xs[0].length, y.length)) {
+      const int32_t* x_guide = tiling.guide + posteriors.starts[pair_at(0).x];
+      results[0] = tiled_posterior(runtime.target, model.automaton, {xs[0], x_guide},
+                                   {y, tiling.guide + y_start}, tiling.side, worker);
+    } else {
+      forward_backward[runtime.target](model.automaton, xs.data(), count, y, results.data(),
+                                       worker);
+    }
     for (size_t k = 0; k < count; ++k) {
-      if (const Pair& pair = posteriors.pairs[first + k]; counts) {
-        add_expected_counts(model.automaton, xs[k], y, results[k],
-                            counts->residues + posteriors.starts[pair.x],
-                            counts->residues + posteriors.starts[pair.y],
+      if (const size_t x_start = posteriors.starts[pair_at(k).x]; counts) {
+        add_expected_counts(model.automaton, xs[k], y, results[k], counts->residues + x_start,
+                            counts->residues + y_start,
                             &counts->extensions[(first + k) * kGapClasses]);
-        const size_t depth = model.automaton.depth;
         add_matched_features(depth, xs[k], y, results[k].cells,
-                             counts->matched_features + posteriors.starts[pair.x] * depth,
-                             counts->matched_features + posteriors.starts[pair.y] * depth);
+                             counts->matched_features + x_start * depth,
+                             counts->matched_features + y_start * depth);
       }
-      posteriors.matrices[first + k] = std::move(results[k].cells);
+      posteriors.matrices[chosen[first + k]] = std::move(results[k].cells);
       log_totals[first + k] = results[k].log_total;
     }
   });
   return log_totals;
+}
+
+std::vector<std::array<int64_t, 2>> sure_matches(const Posteriors& posteriors, const uint8_t* codes,
+                                                 size_t letters, float least) {
+  std::vector<std::array<int64_t, 2>> counts;
+  for (size_t k = 0; k < posteriors.pairs.size(); ++k) {
+    const uint8_t* x = codes + posteriors.starts[posteriors.pairs[k].x];
+    const uint8_t* y = codes + posteriors.starts[posteriors.pairs[k].y];
+    int64_t sure = 0, identical = 0;
+    for (const auto [i, j, posterior] : posteriors.matrices[k]) {
+      const bool is_sure = (posterior > least) & (x[i] < letters) & (y[j] < letters);
+      sure += is_sure, identical += is_sure & (x[i] == y[j]);
+    }
+    counts.push_back({sure, identical});
+  }
+  return counts;
+}
+
+void fill_holes(Posteriors& posteriors, const Posteriors& other) {
+  for (size_t k = 0; k < posteriors.pairs.size(); ++k) {
+    if (other.matrices[k].size() == 0) continue;
+    std::vector<float> rows(posteriors.length(posteriors.pairs[k].x));
+    std::vector<float> columns(posteriors.length(posteriors.pairs[k].y));
+    for (const auto [i, j, value] : posteriors.matrices[k]) rows[i] += value, columns[j] += value;
+    const auto is_hole = [&](const Cell& cell) {
+      return rows[cell.row] < 0.5f && columns[cell.column] < 0.5f;
+    };
+    std::vector<Cell> own, added;
+    std::remove_copy_if(posteriors.matrices[k].begin(), posteriors.matrices[k].end(),
+                        std::back_inserter(own), is_hole);
+    std::copy_if(other.matrices[k].begin(), other.matrices[k].end(), std::back_inserter(added),
+                 is_hole);
+    std::merge(own.begin(), own.end(), added.begin(), added.end(),
+               posteriors.matrices[k].reset(own.size() + added.size()),
+               [](const Cell& a, const Cell& b) { return a.row < b.row; });
+  }
 }
 
 Posteriors root_mean_square(const Runtime& runtime, const Posteriors& first,

@@ -1,19 +1,17 @@
 // Sparse match probabilities for chosen pairs of a family's sequences.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "posterior/kernels/forward_backward.hpp"
+#include "posterior/tiles.hpp"
 #include "support/parallel.hpp"
 
 namespace colinea {
 
 // A sparse cell takes about as long to handle as this many cells of dense DP.
 constexpr double kSparseCellCost = 10;
-
-struct Pair {
-  uint32_t x, y;
-};
 
 struct Posteriors {
   // `starts` has the number of each sequence's first residue within the family, then the total.
@@ -46,10 +44,21 @@ struct Counts {
   std::vector<double> extensions;  // kGapClasses per pair
 };
 
-// Fills the matrices, and returns the log of each pair's total weight. Runs of pairs that share
-// their y are faster. With `counts`, no sequence may be in two pairs.
+// Fills the matrices of the chosen pairs, and returns the log of each one's total weight, or 0 if
+// it was tiled. Runs of pairs that share their y are faster. With `counts`, no sequence may be in
+// two pairs.
 std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutomaton& model,
+                                       const Tiling& tiling, const std::vector<size_t>& chosen,
                                        Posteriors& posteriors, Counts* counts);
+
+// For each pair, how many of its matches have a posterior above `least`, and how many of those are
+// of one letter. Codes from `letters` up are ambiguous, and are not counted.
+std::vector<std::array<int64_t, 2>> sure_matches(const Posteriors& posteriors, const uint8_t* codes,
+                                                 size_t letters, float least);
+
+// Adds to each matrix those cells of `other` whose row and column it leaves mostly unmatched. Both
+// sets have the same pairs.
+void fill_holes(Posteriors& posteriors, const Posteriors& other);
 
 // The cellwise root mean square of two sets over the same pairs.
 Posteriors root_mean_square(const Runtime& runtime, const Posteriors& first,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pairwise/anchors.hpp"
+#include "profile/banded.hpp"
 #include "profile/merge_columns.hpp"
 #include "support/parallel.hpp"
 #include "support/types.hpp"
@@ -18,14 +19,15 @@ struct LetterScoring {
   double open, extend;
   // Per letter: how much cheaper a gap is to open within two columns of it, as a share.
   std::vector<float> gap_discounts;
-  double end_open, end_extend, weight_power;
+  double jump, end_open, end_extend, longest_charged_end, weight_power;
   float existing_open;
   // A column that a smaller share of the rows fills is set aside: it keeps its place in the
   // alignment, but takes no more part in the DP.
   float least_occupancy, least_coverage;
 
   AnchorParameters anchors;
-  uint32_t shortest_anchored, margin, loose_end;
+  BandParameters band;
+  uint32_t shortest_anchored;
   float consensus;
 };
 

@@ -6,22 +6,27 @@
 #include <algorithm>
 
 #include "pairwise/anchors.hpp"
-#include "profile/kernels/profile.hpp"
+#include "profile/banded.hpp"
 
 namespace colinea {
 namespace {
 
-// Longer alignments are cut at anchors, so that single precision keeps small differences.
-constexpr size_t kPieceLength = 2048;
+constexpr size_t kWaypointSpacing = 4;  // columns
 
 struct GapCosts {
-  GapCosts(const LetterScoring& scoring, const LetterProfile& profile)
+  // `overhang` is the two profiles' difference in length, which no alignment can avoid.
+  // Gaps prefer loops only as far as the two are `unanchored`, or they would cost an identity.
+  GapCosts(const LetterScoring& scoring, const LetterProfile& profile, size_t overhang,
+           float unanchored)
       : open(profile.length() + 1), extend(profile.length() + 1), existing(profile.length(), 0) {
     const size_t length = profile.length();
     // The kernel charges an extension for a gap's first residue too.
     const double opening = scoring.open - scoring.extend;
     const float inner_open = opening, end_open = scoring.end_open * opening;
-    const float inner_extend = scoring.extend, end_extend = scoring.end_extend * scoring.extend;
+    const float inner_extend = scoring.extend;
+    const float end_extend =
+        scoring.end_extend * scoring.extend *
+        std::min(scoring.longest_charged_end / std::max<double>(overhang, 1), 1.0);
     for (size_t k = 0; k <= length; ++k) {
       const float covered_before = k > 0 ? profile.coverage[k - 1] : 0;
       const float covered_after = k < length ? profile.coverage[k] : 0;
@@ -37,7 +42,8 @@ struct GapCosts {
       for (size_t near = std::max<size_t>(k, 2) - 2; near < std::min(k + 2, length); ++near) {
         discount += profile.scores[near * (scoring.letters + 1) + scoring.letters];
       }
-      open[k] = inner_open * std::max(1 - discount, 0.0f) * unbroken + end_open * ending;
+      open[k] =
+          inner_open * std::max(1 - unanchored * discount, 0.0f) * unbroken + end_open * ending;
       extend[k] = inner_extend * inner + end_extend * std::max(1 - inner, 0.0f);
       const float half_open = scoring.existing_open * inner_open / 2;
       if (k > 0) existing[k - 1] += half_open * std::max(gapped_before - gapped_after, 0.0f);
@@ -76,10 +82,6 @@ struct Consensus {
   std::vector<uint32_t> columns;
 };
 
-struct Point {
-  uint32_t x, y;
-};
-
 // Points that the path passes near, from corner to corner.
 std::vector<Point> waypoints(Target target, const LetterScoring& scoring, const LetterProfile& x,
                              const LetterProfile& y, Worker& worker) {
@@ -88,7 +90,7 @@ std::vector<Point> waypoints(Target target, const LetterScoring& scoring, const 
     const Consensus a(scoring, x), b(scoring, y);
     for (const Anchor& anchor : find_anchors(target, scoring.anchors, a.sequence(), b.sequence(),
                                              scoring.letters - 1, worker)) {
-      for (size_t k = scoring.loose_end; k + scoring.loose_end <= anchor.length; k += 4) {
+      for (size_t k = 0; k < anchor.length; k += kWaypointSpacing) {
         points.push_back({a.columns[anchor.x + k], b.columns[anchor.y + k]});
       }
     }
@@ -97,34 +99,18 @@ std::vector<Point> waypoints(Target target, const LetterScoring& scoring, const 
   return points;
 }
 
-// The rectangles between successive points, widened, and counted from the first point.
-Buffer<Span> band_through(const Point* first, const Point* last, uint32_t margin) {
-  const uint32_t rows = last->x - first->x;
-  Buffer<Span> band(rows + 1);
-  const Point *behind = first, *ahead = first + 1;
-  for (uint32_t row = 0; row <= rows; ++row) {
-    const uint32_t x = first->x + row;
-    while (behind + 1 < last && behind[1].x + margin < x) ++behind;
-    while (ahead < last && ahead->x <= x + margin) ++ahead;
-    band[row] = {behind->y - first->y, ahead->y - first->y};
-  }
-  return band;
-}
-
-// Whether the points around this one lie close together on its diagonal.
-bool is_well_anchored(const Point* point, const Point* first, const Point* last) {
-  constexpr ptrdiff_t kReach = 3;
-  if (point - first <= kReach || last - point <= kReach) return false;
-  const uint32_t span = point[kReach].x - point[-kReach].x;
-  return span <= 8 * kReach && span == point[kReach].y - point[-kReach].y;
-}
-
 }  // namespace
 
 Cells match_profiles(Target target, const LetterScoring& scoring, const LetterProfile& x,
                      const LetterProfile& y, bool x_is_fragment, Worker& worker) {
   const size_t letters = scoring.letters, depth = letters + 1;
-  const GapCosts x_costs(scoring, x), y_costs(scoring, y);
+  const size_t overhang = std::max(x.length(), y.length()) - std::min(x.length(), y.length());
+  const std::vector<Point> points = waypoints(target, scoring, x, y, worker);
+  const float anchored = float(kWaypointSpacing * (points.size() - 2)) /
+                         std::max<size_t>(std::min(x.length(), y.length()), 1);
+  const float unanchored = std::max(1 - 3 * anchored, 0.0f);
+  const GapCosts x_costs(scoring, x, overhang, unanchored),
+      y_costs(scoring, y, overhang, unanchored);
   worker.tick(x.length() + y.length());
   if (x_is_fragment) {
     for (const size_t end : {size_t{0}, x.length()}) x_costs.open[end] = x_costs.extend[end] = 0;
@@ -137,32 +123,23 @@ Cells match_profiles(Target target, const LetterScoring& scoring, const LetterPr
     for (size_t k = 0; k < letters; ++k) features[k] = scores[k] - existing;
     features[letters] = -y.occupancy[j];
   }
-  const auto slice = [&](const LetterProfile& profile, const Buffer<float>& features,
-                         const GapCosts& costs, size_t first, size_t last) {
-    return Profile{features.data() + first * depth, profile.occupancy.data() + first,
-                   &costs.open[first], &costs.extend[first], last - first};
+  const auto whole = [](const LetterProfile& profile, const Buffer<float>& features,
+                        const GapCosts& costs) {
+    return Profile{features.data(), profile.occupancy.data(), costs.open.data(),
+                   costs.extend.data(), profile.length()};
   };
+  ProfileProblem problem{whole(x, x_features, x_costs), whole(y, y_features, y_costs), depth,
+                         Opening::kWeighted};
+  problem.jump = float(scoring.open + scoring.jump * scoring.extend);
 
   worker.tick(x.length() + y.length());
-  const std::vector<Point> points = waypoints(target, scoring, x, y, worker);
-  const Point* const corner = &points.back();
   Cells matches;
   matches.room_for(std::min(x.length(), y.length()));
-  for (const Point *first = points.data(), *last; first != corner; first = last) {
-    for (last = first + 1; last != corner; ++last) {
-      if (last->x - first->x > kPieceLength && is_well_anchored(last, first, corner)) break;
-    }
-    const Buffer<Span> band = band_through(first, last, scoring.margin);
-    const ProfileProblem problem{slice(x, x_features, x_costs, first->x, last->x),
-                                 slice(y, y_features, y_costs, first->y, last->y), depth,
-                                 Opening::kWeighted, band.data()};
-    Point at = *first;
-    for (const Step step : align_profiles[target](problem, worker).path) {
-      if (step == kBoth)
-        matches.push_back({uint32_t(x.columns[at.x]), uint32_t(y.columns[at.y]), 1});
-      at.x += step != kOnlyY;
-      at.y += step != kOnlyX;
-    }
+  Point at{0, 0};
+  for (const Step step : align_along(target, problem, points, scoring.band, worker)) {
+    if (step == kBoth) matches.push_back({uint32_t(x.columns[at.x]), uint32_t(y.columns[at.y]), 1});
+    at.x += step != kOnlyY;
+    at.y += step != kOnlyX;
   }
   return matches;
 }

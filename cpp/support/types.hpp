@@ -13,6 +13,11 @@ struct Sequence {
   size_t length;
 };
 
+// Two sequences of a family, by their numbers.
+struct Pair {
+  uint32_t x, y;
+};
+
 // One column of an alignment of x (the rows of a DP matrix) with y (its columns).
 enum Step : uint8_t { kBoth, kOnlyX, kOnlyY };
 using Path = Buffer<Step>;

@@ -42,6 +42,9 @@ def all_scores(
     codes: NDArray[np.uint8],
     starts: NDArray[np.int64],
 ) -> NDArray[np.float64]: ...
+def local_scores(
+    runtime: Runtime, scoring: Scoring, codes: _Codes, starts: _Indices, pairs: _Indices
+) -> _Indices: ...
 def all_lcs_lengths(
     runtime: Runtime, letters: int, codes: NDArray[np.uint8], starts: NDArray[np.int64]
 ) -> NDArray[np.float64]: ...
@@ -62,15 +65,27 @@ class Automaton(Protocol):
     def extend(self) -> tuple[float, float]: ...
     @property
     def local(self) -> bool: ...
+    @property
+    def jump(self) -> float: ...
+    @property
+    def kmer_odds(self) -> float: ...
 
+def empty_posteriors(starts: _Indices, pairs: _Indices) -> Posteriors: ...
+
+# Fills the chosen pairs' matrices, and returns their log totals.
 def forward_backward(
     runtime: Runtime,
+    posteriors: Posteriors,
+    chosen: _Indices,
     codes: _Codes,
-    starts: _Indices,
-    pairs: _Indices,
     automaton: Automaton,
     threshold: float,
-) -> tuple[Posteriors, NDArray[np.float64]]: ...
+    guide: NDArray[np.int32] | None,
+    side: int,
+) -> NDArray[np.float64]: ...
+
+# A row per pair: its sure matches, and the identical ones among them.
+def sure_matches(posteriors: Posteriors, codes: _Codes, letters: int, least: float) -> _Indices: ...
 
 # Sequences 2k and 2k + 1 are a pair. Returns each pair's log total, then the expected counts: of
 # each residue's weights, of each pair's extensions, and for each residue the sum of its
@@ -91,6 +106,7 @@ def convolve(
     starts: _Indices,
     output: _Floats,
 ) -> None: ...
+def fill_holes(posteriors: Posteriors, other: Posteriors, /) -> None: ...
 def root_mean_square(
     runtime: Runtime, first: Posteriors, second: Posteriors, threshold: float, /
 ) -> Posteriors: ...
@@ -125,12 +141,23 @@ def unpack_posteriors(
 def merge_by_best_chain(
     runtime: Runtime, cells: _Cells, rows: int, columns: int, pack: bool = True
 ) -> tuple[float, _Merge]: ...
+
+# `first` and `second` have the occupancy of each column.
+def merge_by_support(
+    runtime: Runtime,
+    cells: _Cells,
+    first: _Floats,
+    second: _Floats,
+    gap: float,
+    anchors: type,
+) -> _Merge: ...
 def merge_profiles(
     runtime: Runtime,
     first: Sequence[_Floats],
     second: Sequence[_Floats],
     bonus: _Cells,
     weighted: bool = ...,
+    jump: float = ...,
     most_cells: int = ...,
 ) -> tuple[float, _Merge]: ...
 
@@ -169,6 +196,28 @@ def cross_scores(
     starts: _Indices,
     y_codes: _Codes,
     y_starts: _Indices,
+) -> _Indices: ...
+
+# A row per pair: its identity, and the sum of its worst stretch.
+def count_mismatches(
+    runtime: Runtime,
+    codes: _Codes,
+    starts: _Indices,
+    pairs: _Indices,
+    columns: NDArray[np.int32],
+    letters: int,
+    match_credit: float,
+) -> NDArray[np.float64]: ...
+
+# A row per overlap: the piece, the host, the piece's start and end in the host, and the edits.
+def find_overlaps(
+    runtime: Runtime,
+    codes: _Codes,
+    starts: _Indices,
+    letters: int,
+    kmer_size: int,
+    shortest_overlap: int,
+    parameters: type,
 ) -> _Indices: ...
 def all_shared_kmers(
     runtime: Runtime, kmers: NDArray[np.int32], starts: _Indices

@@ -5,7 +5,8 @@
 //   match    = arriving * odds(i, j)
 //   down[c]  = open_y[c] match(i-1, j) + extend[c] down[c](i-1, j)
 //   along[c] = open_x[c] match(i, j-1) + extend[c] along[c](i, j-1)
-//   any      = match + sum over c of (down[c] + along[c])
+//   jumped   = jump * (the sum of match over all cells up to row i and column j)
+//   any      = match + jumped + sum over c of (down[c] + along[c])
 //
 // These are the M, X (down a column) and Y (along a row) states of a pair-HMM. Rows are striped as
 // in Farrar (2007), and posterior = forward match * backward arriving / total. `along` is first
@@ -67,7 +68,7 @@ struct Total {
   double log() const { return __builtin_log(mantissa) + exponent * __builtin_log(2.0); }
 };
 
-template <class T>
+template <class T, bool kJumps>
 class Solver {
   using V = Vector<T>;
 
@@ -94,6 +95,7 @@ class Solver {
     V* matches = worker_.scratch<V>(x.length * layout_.vectors + odds_.storage_for(x));
     odds_.start(x, matches + x.length * layout_.vectors);
     scales_.reset(x.length);
+    jump_ = T(automaton_.jump / (double(x.length) * y_.length));
     const Total total = forward(x, matches);
     if (!(total.mantissa > 0)) return false;
     const Total check = backward(x, matches, total);
@@ -112,6 +114,7 @@ class Solver {
   struct ColumnState {
     V any;
     V down[kGapClasses];  // already advanced to the next row
+    V jumped;             // from the matches of its own stripe
   };
   // y's begin and end weights, for the row at that end of x and for all the others.
   enum FlankRow { kBeginEdge, kBeginInner, kEndEdge, kEndInner, kFlankRows };
@@ -156,7 +159,7 @@ class Solver {
   void start_sweep() {
     for (ColumnState& state : states_) state = ColumnState{};
     for (PerStripe<T>& inherited : inherited_) inherited = {};
-    leaving_ = {};
+    jumped_in_ = leaving_ = {};
   }
 
   void bank(Total& total, int scale) {
@@ -169,8 +172,10 @@ class Solver {
     const V factor = broadcast(power_of_two<T>(exponent));
     for (ColumnState& state : states_) {
       state.any *= factor;
+      state.jumped *= factor;
       for (V& down : state.down) down *= factor;
     }
+    for (V& part : jumped_in_.part) part *= factor;
     for (PerStripe<T>& inherited : inherited_) {
       for (V& part : inherited.part) part *= factor;
     }
@@ -277,6 +282,7 @@ class Solver {
     const V exit = broadcast<T>(kForward ? residue.end : residue.begin);
     const V open[] = {broadcast<T>(before_gap.open[0]), broadcast<T>(before_gap.open[1])};
     const V extend[] = {broadcast<T>(automaton_.extend[0]), broadcast<T>(automaton_.extend[1])};
+    const V jump = broadcast(jump_);
     const V* odds = odds_.row(i);
     const ColumnWeights* columns = columns_.data();
     ColumnState* states = states_.data();
@@ -284,10 +290,11 @@ class Solver {
 
     const auto completed = [&](size_t part, size_t at, size_t step) {
       const T* left = decay + step * kGapClasses;
-      return states[at].any +
-             (inherited_[0].part[part] * left[0] + inherited_[1].part[part] * left[1]);
+      V inherited = inherited_[0].part[part] * left[0] + inherited_[1].part[part] * left[1];
+      if constexpr (kJumps) inherited += jumped_in_.part[part];
+      return states[at].any + inherited;
     };
-    PerStripe<T> diagonals, outgoing[kGapClasses];
+    PerStripe<T> diagonals, outgoing[kGapClasses], jumping;
     for (size_t part = 0; part < kParts<T>; ++part) {
       diagonals.part[part] = completed(part, part * depth + (kForward ? depth - 1 : 0), depth - 1);
     }
@@ -295,14 +302,18 @@ class Solver {
 
 #pragma GCC unroll 2
     for (size_t part = 0; part < kParts<T>; ++part) {
-      V diagonal = diagonals.part[part], along[kGapClasses] = {}, leaving{};
+      V diagonal = diagonals.part[part], along[kGapClasses] = {}, leaving{}, row_sum{};
       for (size_t step = 0; step < depth; ++step) {
         const size_t level = kForward ? step : depth - 1 - step, at = part * depth + level;
         ColumnState& state = states[at];
         const V arriving = diagonal + entry * entries[at];
         const V match = arriving * odds[at];
         diagonal = completed(part, at, step);
-        const V any = match + ((state.down[0] + along[0]) + (state.down[1] + along[1]));
+        V any = match + ((state.down[0] + along[0]) + (state.down[1] + along[1]));
+        if constexpr (kJumps) {
+          row_sum += jump * match;
+          any += state.jumped += row_sum;
+        }
         for (size_t c = 0; c < kGapClasses; ++c) {
           state.down[c] = columns[at].open[kForward][c] * match + extend[c] * state.down[c];
           along[c] = open[c] * match + extend[c] * along[c];
@@ -313,6 +324,11 @@ class Solver {
       }
       leaving_.part[part] += leaving * exit;
       for (size_t c = 0; c < kGapClasses; ++c) outgoing[c].part[part] = along[c];
+      jumping.part[part] = row_sum;
+    }
+    if constexpr (kJumps) {
+      const PerStripe<T> sums = carry<kForward>(jumping.template moved<kForward, 1>(), 1);
+      for (size_t part = 0; part < kParts<T>; ++part) jumped_in_.part[part] += sums.part[part];
     }
     for (size_t c = 0; c < kGapClasses; ++c) {
       inherited_[c] = carry<kForward>(outgoing[c].template moved<kForward, 1>(),
@@ -352,21 +368,30 @@ class Solver {
   const WeightedSequence& y_;
   PerStripe<T> inherited_[kGapClasses];  // `along` as it enters each stripe of the last row swept
   PerStripe<T> leaving_;                 // weight of the paths that ended and are not yet banked
+  PerStripe<T> jumped_in_;               // `jumped` from the matches of earlier stripes
+  T jump_;
   bool spans_a_stripe_;
 };
+
+template <bool kJumps>
+void solve_all(const Automaton& automaton, const WeightedSequence* xs, size_t count,
+               const WeightedSequence& y, Posterior* posteriors, Worker& worker) {
+  Solver<float, kJumps> solver(automaton, y, worker);
+  for (size_t k = 0; k < count; ++k) {
+    if (!solver.solve(xs[k], posteriors[k]) &&
+        !Solver<double, kJumps>(automaton, y, worker).solve(xs[k], posteriors[k]) &&
+        !Solver<long double, kJumps>(automaton, y, worker).solve(xs[k], posteriors[k])) {
+      posteriors[k].log_total = __builtin_nan("");
+    }
+  }
+}
 
 }  // namespace
 
 void forward_backward(const Automaton& automaton, const WeightedSequence* xs, size_t count,
                       const WeightedSequence& y, Posterior* posteriors, Worker& worker) {
-  Solver<float> solver(automaton, y, worker);
-  for (size_t k = 0; k < count; ++k) {
-    if (!solver.solve(xs[k], posteriors[k]) &&
-        !Solver<double>(automaton, y, worker).solve(xs[k], posteriors[k]) &&
-        !Solver<long double>(automaton, y, worker).solve(xs[k], posteriors[k])) {
-      posteriors[k].log_total = __builtin_nan("");
-    }
-  }
+  (automaton.jump > 0 ? solve_all<true> : solve_all<false>)(automaton, xs, count, y, posteriors,
+                                                            worker);
 }
 
 }  // namespace colinea::COLINEA_TARGET

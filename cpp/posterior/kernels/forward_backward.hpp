@@ -7,10 +7,14 @@
 //     allows these only where i or j is that end of its sequence; a local model, anywhere;
 //   - for each gap of k residues between two matches, the sum over classes c of
 //     open[c] extend[c]^(k - 1). `open` is that of the residue which the gap follows, in the
-//     sequence that has the gap. Between two matches only one sequence has a gap.
+//     sequence that has the gap. Between two matches only one sequence has a gap;
+//   - or, in place of that step from one match to the next, jump / (x.length * y.length), however
+//     much of either sequence it passes over: an intron, alternative exons, unrelated linkers.
 //
 // The odds come from a table of letters, or from features: then they are 2^s, interpolated linearly
 // between whole numbers s, where s is the dot product of the two residues' features over 2^23.
+// With features, where four letters of x occur just once in y, the odds of matching each of
+// them there are multiplied by `kmer_odds`.
 //
 // Weights are plain factors, not logarithms. Time is proportional to x.length * y.length, and so is
 // memory: 4 bytes a cell, or 8 with features, and up to four times that for the rare pair that
@@ -35,6 +39,8 @@ struct Automaton {
   size_t depth;               // features per residue, an even number; 0 to use the table
   float extend[kGapClasses];  // from 0 to 1
   bool local;
+  float jump;
+  float kmer_odds;
   float threshold;   // smaller posteriors are dropped
   float reward = 1;  // multiplies the odds of partners
   bool keep_forward = false;

@@ -15,6 +15,7 @@ class MatchOdds {
   MatchOdds(const Automaton& automaton, const WeightedSequence& y, const StripedLayout<T>& layout)
       : automaton_(automaton), layout_(layout), elements_(layout.depth * kStripes) {
     automaton.depth ? stripe_features(y) : stripe_table(y);
+    if (automaton.depth && automaton.kmer_odds != 1) index_kmers(y);
   }
 
   // How many vectors `start` needs.
@@ -34,6 +35,32 @@ class MatchOdds {
  private:
   static constexpr size_t kRows = 8;  // share each load of y's features
   static constexpr int32_t kBitsOfOne = 127 << 23;
+
+  struct Kmer {
+    uint32_t letters;
+    int32_t position;  // in y, or one of the two below
+  };
+  static constexpr int32_t kEmpty = -1, kRepeated = -2;
+
+  // The slot of the four letters from `codes` on, in a table with linear probing.
+  COLINEA_INLINE Kmer& slot_of(const uint8_t* codes) const {
+    uint32_t letters;
+    __builtin_memcpy(&letters, codes, sizeof letters);
+    size_t at = uint64_t(letters * 0x9E3779B1u) * kmers_.size() >> 32;
+    while (kmers_[at].position != kEmpty && kmers_[at].letters != letters) {
+      at = at + 1 < kmers_.size() ? at + 1 : 0;
+    }
+    kmers_[at].letters = letters;
+    return kmers_[at];
+  }
+
+  void index_kmers(const WeightedSequence& y) {
+    kmers_ = Buffer<Kmer>(8 * y.length, Kmer{0, kEmpty});
+    for (size_t j = 0; j + 4 <= y.length; ++j) {
+      Kmer& kmer = slot_of(y.codes + j);
+      kmer.position = kmer.position == kEmpty ? int32_t(j) : kRepeated;
+    }
+  }
 
   void stripe_table(const WeightedSequence& y) {
     const size_t letters = automaton_.letters;
@@ -94,11 +121,17 @@ class MatchOdds {
         }
       }
     }
-    for (size_t r = 0; x_->partners && r < rows; ++r) {
-      const int32_t j = x_->partners[ready_ + r];
-      if (j < 0) continue;
-      odds[r * elements + layout_.element(j / layout_.depth, j % layout_.depth)] *=
-          automaton_.reward;
+    for (size_t r = 0, i = ready_; r < rows; ++r, ++i) {
+      const auto multiply = [&](size_t j, float factor) {
+        odds[r * elements + layout_.element(j / layout_.depth, j % layout_.depth)] *= factor;
+      };
+      if (x_->partners && x_->partners[i] >= 0) multiply(x_->partners[i], automaton_.reward);
+      if (!kmers_.size()) continue;
+      found_[i % 4] = i + 4 <= x_->length ? slot_of(x_->codes + i).position : kEmpty;
+      for (size_t back = 0; back < 4 && back <= i; ++back) {
+        const int32_t j = found_[(i - back) % 4];
+        if (j >= 0) multiply(j + back, automaton_.kmer_odds);
+      }
     }
     ready_ += rows;
   }
@@ -108,6 +141,8 @@ class MatchOdds {
   const size_t elements_;  // in a row
   Buffer<V> table_;        // one row for each letter of x
   Buffer<Integers> features_;
+  Buffer<Kmer> kmers_;
+  int32_t found_[4];  // where in y the k-mers that start at the last four rows are
   const WeightedSequence* x_ = nullptr;
   V* storage_ = nullptr;
   size_t ready_ = 0;  // rows filled

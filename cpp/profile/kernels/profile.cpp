@@ -4,7 +4,8 @@
 //
 //   along(j) = max over k < j of (here(k) + paid(k) - cost of opening at k) - paid(j)
 //
-// which is a prefix maximum. `here` is the better of a match and a gap down the column.
+// which is a prefix maximum. `here` is the better of a match and a gap down the column. A jump
+// comes from `peak`, the best of all cells up to this row and column: a second prefix maximum.
 #include "profile/kernels/profile.hpp"
 
 #include "simd/vector.hpp"
@@ -24,9 +25,11 @@ struct Choices {
   using Bits = std::conditional_t<(kWidth > 8), uint16_t, uint8_t>;
   Bits down_beats_match, along_beats_both;
   Bits down_opens, along_opens;  // whether the best gap that leaves this cell starts in it
+  // Whether a jump is the best way here, and whether the peak is elsewhere: above, or to the left.
+  Bits jumps, peak_above, peak_left;
 };
 
-template <Opening kOpening>
+template <Opening kOpening, bool kJumps>
 class ProfileAligner {
   static constexpr bool kWeighted = kOpening == Opening::kWeighted;
 
@@ -36,12 +39,14 @@ class ProfileAligner {
         x_(problem.x),
         y_(problem.y),
         vectors_((y_.length / kBandUnit + 1) * kBandUnit / kWidth),
-        features_(problem.depth * vectors_),
+        features_(max<size_t>(problem.depth, 1) * vectors_),
         costs_(vectors_, Costs{}),
-        states_(vectors_, State{broadcast(kImpossible), broadcast(kImpossible)}),
+        states_(vectors_,
+                State{broadcast(kImpossible), broadcast(kImpossible), broadcast(kImpossible)}),
         scores_(vectors_),
         row_starts_(x_.length + 2),
         worker_(worker) {
+    if (problem.depth == 0) __builtin_memset(features_.data(), 0, vectors_ * sizeof(V));
     transpose_features();
     lay_out_costs();
     row_starts_[0] = 0;
@@ -68,6 +73,7 @@ class ProfileAligner {
   struct State {
     V best;  // of the last row filled
     V down;  // already advanced to the next row
+    V peak;
   };
 
   size_t first_vector(size_t i) const {
@@ -166,8 +172,16 @@ class ProfileAligner {
     };
     while (i_ >= first && (i_ > 0 || j_ > 0)) {
       if (in_gap_down_) in_gap_down_ = !chose(&Choices::down_opens);
+      const bool is_jumping = kJumps && !in_gap_down_ && (in_jump_ || chose(&Choices::jumps));
+      if (is_jumping) {
+        while (chose(&Choices::peak_left)) reversed_.push_back(kOnlyY), --j_;
+        if ((in_jump_ = chose(&Choices::peak_above))) {
+          reversed_.push_back(kOnlyX), --i_;
+          continue;
+        }
+      }
       if (!in_gap_down_) {
-        if (chose(&Choices::along_beats_both)) {
+        if (!is_jumping && chose(&Choices::along_beats_both)) {
           do reversed_.push_back(kOnlyY), --j_;
           while (!chose(&Choices::along_opens));
         }
@@ -211,7 +225,8 @@ class ProfileAligner {
     const V* scores = scores_.data();
     const Costs* all_costs = costs_.data();
     State* states = states_.data();
-    V reach = impossible;
+    const V jump = broadcast(problem_.jump);
+    V reach = impossible, peak_so_far = impossible;
     V above_left = i == 0 ? V{} : first > first_vector(i - 1) ? states[first - 1].best : impossible;
     for (size_t at = first; at < end; ++at) {
       const Costs& costs = all_costs[at];
@@ -228,12 +243,24 @@ class ProfileAligner {
       const V earlier = max(shift_up<float>(within, impossible), reach);
       reach = max(reach, broadcast_last<float>(within));
       const V along = earlier - (kWeighted ? paid + open * costs.arriving : paid);
-      const V best = max(along, here);
+      V best = max(along, here);
+      using Bits = Choices::Bits;
+      if constexpr (kJumps) {
+        const V own_or_above = max(here, states[at].peak);
+        const V row_peak = prefix_max<float>(own_or_above, impossible);
+        const V peak = max(row_peak, peak_so_far);
+        peak_so_far = max(peak_so_far, broadcast_last<float>(row_peak));
+        choices->jumps = Bits(greater_bits<float>(peak - jump, best));
+        choices->peak_above = Bits(greater_bits<float>(states[at].peak, here));
+        choices->peak_left = Bits(greater_bits<float>(peak, own_or_above));
+        states[at].peak = peak;
+        best = max(best, peak - jump);
+      }
 
       const V opened_down =
           best - (kWeighted ? costs.open * leaves : costs.open + costs.leaving * open);
-      states[at] = {best, max(opened_down, down) - costs.extend * next_occupancy};
-      using Bits = Choices::Bits;
+      states[at].best = best;
+      states[at].down = max(opened_down, down) - costs.extend * next_occupancy;
       choices->down_beats_match = Bits(greater_bits<float>(closed_down, match));
       choices->along_beats_both = Bits(greater_bits<float>(along, here));
       choices->down_opens = Bits(greater_bits<float>(opened_down, down));
@@ -260,16 +287,17 @@ class ProfileAligner {
   float score_ = 0;
   // The traceback's cursor.
   size_t i_, j_;
-  bool in_gap_down_ = false;
+  bool in_gap_down_ = false, in_jump_ = false;
   Path reversed_;
 };
 
 }  // namespace
 
 ProfileAlignment align_profiles(const ProfileProblem& problem, Worker& worker) {
-  return problem.opening == Opening::kWeighted
-             ? ProfileAligner<Opening::kWeighted>(problem, worker).align()
-             : ProfileAligner<Opening::kSummed>(problem, worker).align();
+  if (problem.opening == Opening::kSummed)
+    return ProfileAligner<Opening::kSummed, false>(problem, worker).align();
+  if (problem.jump == 0) return ProfileAligner<Opening::kWeighted, false>(problem, worker).align();
+  return ProfileAligner<Opening::kWeighted, true>(problem, worker).align();
 }
 
 }  // namespace colinea::COLINEA_TARGET

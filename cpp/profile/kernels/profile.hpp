@@ -11,6 +11,8 @@
 //   kSummed    x.open[k] + y.open[j], or x.open[k] alone at x's first and last junction (Clustal W)
 //   kWeighted  x.open[k] * (y.occupancy[j] + y.occupancy[l]) / 2, as in a sum of pairs
 //
+// With weighted openings, a jump passes over any stretch of either profile or of both, at one cost.
+//
 // Up to `most_cells` cells are traced at once, at 1 byte each or less. A larger matrix is filled
 // again from saved rows, which keeps memory linear in the lengths, but for a logarithm.
 #pragma once
@@ -43,6 +45,7 @@ struct ProfileProblem {
   const Cell* bonus = nullptr;
   size_t bonus_count = 0;
   size_t most_cells = size_t{1} << 26;
+  float jump = 0;  // its cost; 0 for no jumps
 };
 
 struct ProfileAlignment {

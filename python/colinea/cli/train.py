@@ -17,7 +17,7 @@ from colinea.models.context import shipped_model
 from colinea.pipeline.duplicates import encode_all, select_distinct
 from colinea.training.distillation import Distillation
 from colinea.training.recipes import RECIPES, Recipe
-from colinea.training.references import load_references, split_by_group
+from colinea.training.references import Reference, load_references, split_by_group
 from colinea.training.validate import validate
 
 
@@ -30,6 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "sequences without references, on which the model learns from a teacher"
     add("--unlabelled", type=Path, metavar="SEQUENCES", help=about)
     add("--teacher", metavar="MODEL", help="default: that of --method deep --set large=true")
+    about = "alignments of whole proteins, which give the recipe's `taught` share of the pairs"
+    add("--families", nargs="+", type=Path, metavar="ALIGNMENTS", help=about)
+    add("--start", metavar="MODEL", help="begin from its weights; default: random ones")
     about = "change a setting of the recipe; may be repeated"
     add("--set", action="append", default=[], metavar="NAME=VALUE", help=about)
     add_run_options(parser)
@@ -60,6 +63,13 @@ def _distillation(
     return Distillation(select_distinct(encode_all(records, alphabet)).family, teacher, runtime)
 
 
+def _families(arguments: argparse.Namespace, alphabet: Alphabet) -> list[Reference]:
+    families, found = load_references(arguments.families, arguments.type)
+    if found is not alphabet:
+        raise InputError(f"{arguments.families[0]}: is not of the references' type")
+    return families
+
+
 def run(arguments: argparse.Namespace) -> int:
     if not find_spec("torch"):
         raise ColineaError(
@@ -67,7 +77,12 @@ def run(arguments: argparse.Namespace) -> int:
         )
     from colinea.training.fit import fit
 
-    inputs = *arguments.references, arguments.unlabelled, arguments.teacher
+    inputs = (
+        *arguments.references,
+        arguments.unlabelled,
+        arguments.teacher,
+        *(arguments.families or ()),
+    )
     check_targets(arguments.output, inputs=inputs)
     references, alphabet = load_references(arguments.references, arguments.type)
     recipe = _chosen_recipe(arguments, alphabet)
@@ -77,7 +92,9 @@ def run(arguments: argparse.Namespace) -> int:
     with Terminal(arguments.quiet) as terminal:
         runtime = Runtime.using(arguments.threads, terminal.progress)
         distillation = _distillation(arguments, alphabet, runtime) if arguments.unlabelled else None
-        model = fit(fitted_to, alphabet, recipe, runtime, distillation)
+        families = _families(arguments, alphabet) if arguments.families else None
+        start = load_model(arguments.start, alphabet) if arguments.start else None
+        model = fit(fitted_to, alphabet, recipe, runtime, distillation, families, start)
     model.save(arguments.output)
     print(f"fitted to {len(fitted_to):,} references; {len(held_out):,} held out")
     if held_out:

@@ -16,6 +16,12 @@ from colinea.data.stretches import take_stretches
 Tracks: TypeAlias = Mapping[str, NDArray[Any]]
 
 
+def positions_between(firsts: Indices, lasts: Indices) -> Indices:
+    """The numbers from each first up to but not with its last, one range after another."""
+    starts = starts_of(lasts - firsts)
+    return np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], lasts - firsts)
+
+
 @dataclass(frozen=True, eq=False)
 class Family:
     """Encoded sequences end to end: sequence k is codes[starts[k]:starts[k + 1]]."""
@@ -52,6 +58,19 @@ class Family:
         """The residues at these places in `codes`, as sequences with these starts."""
         tracks = {name: track[residues] for name, track in self.tracks.items()}
         return Family(self.alphabet, self.codes[residues], starts, tracks)
+
+    def stretches(self, chosen: Indices, firsts: Indices, lasts: Indices) -> "Family":
+        """Of each chosen sequence, the residues from its first up to but not with its last."""
+        starts = self.starts[chosen]
+        residues = positions_between(starts + firsts, starts + lasts)
+        return self.pieces(residues, starts_of(lasts - firsts))
+
+    def middles(self, longest: int) -> "Family":
+        """Each sequence, or its middle if it has more residues than this."""
+        if self.lengths.max() <= longest:
+            return self
+        firsts = (self.lengths - longest).clip(0) // 2
+        return self.stretches(np.arange(len(self)), firsts, firsts + self.lengths.clip(0, longest))
 
     def followed_by(self, other: "Family") -> "Family":
         """The sequences of both, which must have the same tracks."""

@@ -55,13 +55,16 @@ class Forest:
 
     @cached_property
     def roots(self) -> Indices:
-        """The top node of each cluster."""
-        return np.flatnonzero(self._root_above == np.arange(len(self._root_above)))
+        """The top node of each cluster, in the order of their first sequences."""
+        tops, firsts = np.unique(self._root_above[: self.leaf_count], return_index=True)
+        return tops[np.argsort(firsts)]
 
     @cached_property
     def labels(self) -> Indices:
         """The cluster of each sequence."""
-        return np.searchsorted(self.roots, self._root_above[: self.leaf_count])
+        numbers = np.empty(len(self._root_above), np.int64)
+        numbers[self.roots] = np.arange(len(self))
+        return numbers[self._root_above[: self.leaf_count]]
 
     @property
     def members(self) -> list[Indices]:

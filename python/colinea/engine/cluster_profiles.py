@@ -19,11 +19,27 @@ from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton
 @dataclass(frozen=True, eq=False)
 class ClusterProfiles:
     consensus: Family  # for each cluster, the commonest letter of each kept column
-    automaton: Automaton  # over those columns
+    sample: Family  # the rows that stand for the clusters
+    placed: Layout  # those rows, in all the clusters' columns end to end
     is_kept: Mask  # of all the clusters' columns, end to end
     column_starts: Indices
     labels: Indices
     members: Layout  # each sequence within its own cluster
+
+    def automaton(self, evidence: Evidence, runtime: Runtime) -> Automaton:
+        """The automaton over the kept columns. Gaps are cheaper where a cluster has indels."""
+        placed, is_kept = self.placed, self.is_kept
+        counts = np.bincount(placed.columns, minlength=placed.width)[is_kept, None].astype(
+            np.float32
+        )
+        embeddings = evidence.embed(self.sample, runtime)
+        means = [_column_sums(each, placed)[is_kept] / counts for each in embeddings]
+        sharpness = 1 + ClusterProfile.sharpening * (1 - 1 / counts)
+        automaton = evidence.automaton_of(means, self.consensus.starts, sharpness)
+        broken = _breaks(placed, is_kept) / (placed.coverage()[is_kept] + 1)
+        attraction = 1 + ClusterProfile.gap_attraction * broken[:, None]
+        automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= attraction
+        return automaton
 
     def spread(self, top: Layout) -> Layout:
         """Turns a layout of the consensus sequences into that of the whole family."""
@@ -43,9 +59,7 @@ def profile_clusters(
     family: Family,
     clusters: Forest,
     columns: Columns,
-    evidence: Evidence,
     representatives: int,
-    runtime: Runtime,
 ) -> ClusterProfiles:
     """Sums up each cluster by some of its rows. `columns` count within each cluster."""
     labels, widths = clusters.labels, np.zeros(len(clusters), np.int64)
@@ -58,21 +72,10 @@ def profile_clusters(
     placed = Layout(members.take(chosen).columns + offsets, sample.starts, int(column_starts[-1]))
 
     letters = placed.count_letters(sample)
-    filled = letters.sum(axis=1, dtype=np.float32)
-    covered = placed.coverage().astype(np.float32)
-    is_kept = filled > ClusterProfile.least_occupancy * covered
-    counts = filled[is_kept, None]
-    means = [
-        _column_sums(each, placed)[is_kept] / counts for each in evidence.embed(sample, runtime)
-    ]
+    is_kept = letters.sum(axis=1) > ClusterProfile.least_occupancy * placed.coverage()
     starts = starts_of(np.add.reduceat(is_kept, column_starts[:-1], dtype=np.int64))
-    sharpness = 1 + ClusterProfile.sharpening * (1 - 1 / counts)
-    automaton = evidence.automaton_of(means, starts, sharpness)
-    broken = _breaks(placed, is_kept) / (covered[is_kept] + 1)
-    attraction = 1 + ClusterProfile.gap_attraction * broken[:, None]
-    automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= attraction
     consensus = Family(family.alphabet, letters[is_kept].argmax(axis=1).astype(np.uint8), starts)
-    return ClusterProfiles(consensus, automaton, is_kept, column_starts, labels, members)
+    return ClusterProfiles(consensus, sample, placed, is_kept, column_starts, labels, members)
 
 
 def _representatives(clusters: Forest, members: Layout, most: int) -> Indices:

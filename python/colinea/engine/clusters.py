@@ -5,69 +5,67 @@ import math
 
 import numpy as np
 
-from colinea import _core
-from colinea.data.arrays import Mask
+from colinea.data.alphabets import PROTEIN
+from colinea.data.arrays import Indices, Mask
 from colinea.data.family import Family
 from colinea.data.forest import Forest
-from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
-from colinea.engine.neighbours import SpanningTree, divergences
-from colinea.engine.parameters import Clusters
+from colinea.engine.neighbours import SpanningTree
+from colinea.engine.parameters import Clusters, ModelChoice
 
 
 def affordable_clusters(family: Family, effort: float) -> int:
     """How many clusters can be compared all against all with this share of the usual DP."""
     length = len(family.codes) / len(family)
-    cells = effort * Clusters.cells * max(length / Clusters.usual_length, 1)
-    pairs = cells / (length * (length + Clusters.cells_per_column))
-    return max(int(min(math.sqrt(2 * pairs), len(family))), Clusters.fewest)
+    row = min(length, 2 * ModelChoice.context_tile[family.alphabet])  # cells in a row of the DP
+    cells = effort * Clusters.cells * max(row / Clusters.usual_length, 1)
+    pairs = cells / (length * (row + Clusters.cells_per_column))
+    count = max(int(min(math.sqrt(2 * pairs), len(family))), Clusters.fewest)
+    return max(min(count, int(max(effort, 1) * Clusters.most_columns / length)), 1)
 
 
-def too_long_to_compare(family: Family) -> Mask:
-    """The sequences whose DP with the longest would take too much memory. They join its cluster."""
-    return family.lengths > Clusters.most_cells // int(family.lengths.max())
+def usual_easy(family: Family) -> float:
+    """The divergence below which a quick merge is as good as one by posteriors."""
+    if family.alphabet is PROTEIN:
+        return float(np.interp(len(family), *Clusters.easy_by_count))
+    return float(np.interp(len(family.codes), *Clusters.easy_by_bases))
 
 
-def divide_family(
-    family: Family, spanning: SpanningTree, most: int, easy: float, runtime: Runtime
-) -> Forest:
+def divide(
+    spanning: SpanningTree, most: int, easy: float, tree: Tree | None
+) -> tuple[Forest, Tree | None]:
     """Cuts the spanning tree into at most `most` clusters, between large and distant groups.
 
-    An edge of less divergence than `easy` is never cut.
+    An edge of less divergence than `easy` is never cut. A user's tree is cut to the same clusters
+    as far as it allows, and also gives the tree above them.
     """
-    forest, edges, distances = spanning
-    smaller_sides = forest.sum_below(np.ones(len(family), np.int64))[forest.joins].min(axis=1)
-    excess = divergences(distances, edges, runtime) - easy
-    priorities = excess * smaller_sides**Clusters.size_power
+    forest, edges, divergences = spanning
+    count = forest.leaf_count
+    smaller_sides = forest.sum_below(np.ones(count, np.int64))[forest.joins].min(axis=1)
+    priorities = (divergences - easy) * smaller_sides**Clusters.size_power
     hardest = np.argsort(-priorities, kind="stable")[: most - 1]
-    is_cut: Mask = np.zeros(len(edges), np.bool_)
-    is_cut[hardest] = priorities[hardest] > 0
-    is_long = too_long_to_compare(family)
-    kept = [edges[~is_cut | (is_long[edges["row"]] & is_long[edges["column"]])]]
-    if np.count_nonzero(is_long) > 1:
-        ties = np.empty(np.count_nonzero(is_long), _core.CELL)
-        ties["row"], ties["column"] = np.flatnonzero(is_long), is_long.argmax()
-        ties["value"] = 2 * edges["value"].max()
-        kept.append(ties)
-    return Forest.by_single_linkage(len(family), np.concatenate(kept))[0]
+    clusters, _ = Forest.by_single_linkage(
+        count, np.delete(edges, hardest[priorities[hardest] > 0])
+    )
+    return _cut_tree(tree, _splits(tree, clusters.labels, most)) if tree else (clusters, None)
 
 
-def divide_tree(family: Family, tree: Tree, most: int) -> tuple[Forest, Tree]:
-    """Splits a given tree's largest subtree until there are `most`. Also gives the tree above."""
-    count = len(family)
-    has_long = Forest.of_tree(tree).sum_below(too_long_to_compare(family).astype(np.int64)) > 0
+def _splits(tree: Tree, labels: Indices, most: int) -> Mask:
+    """Which joins to undo: those that mix labels, the largest first, until there are `most` parts."""
+    count, shared = tree.leaf_count, labels.tolist()  # each node's one label, or -1
+    for left, right in tree.joins:
+        shared.append(shared[left] if shared[left] == shared[right] else -1)
     is_split: Mask = np.zeros(len(tree.joins), np.bool_)
-    largest, splits = [(-count, tree.root)], 0
-    while largest and splits < most - 1:
-        _, node = heapq.heappop(largest)
-        if all(has_long[child] for child in tree.children(node)):
-            continue
+    mixed = [(-count, tree.root)] if shared[tree.root] < 0 else []
+    for _ in range(most - 1):
+        if not mixed:
+            break
+        _, node = heapq.heappop(mixed)
         is_split[node - count] = True
-        splits += 1
         for child in tree.children(node):
-            if child >= count:
-                heapq.heappush(largest, (-tree.sizes[child], child))
-    return _cut_tree(tree, is_split)
+            if shared[child] < 0:
+                heapq.heappush(mixed, (-tree.sizes[child], child))
+    return is_split
 
 
 def _cut_tree(tree: Tree, is_split: Mask) -> tuple[Forest, Tree]:
@@ -80,6 +78,7 @@ def _cut_tree(tree: Tree, is_split: Mask) -> tuple[Forest, Tree]:
     clusters = Forest(count, inner, np.zeros(len(inner)))
 
     top_nodes = np.concatenate([clusters.roots, count + len(inner) + np.arange(len(outer))])
-    branch_lengths = np.array(tree.branch_lengths)[np.argsort(new_numbers)][top_nodes]
-    top_joins = [(left, right) for left, right in np.searchsorted(top_nodes, outer).tolist()]
-    return clusters, Tree(top_joins, branch_lengths.tolist())
+    top_numbers = np.empty(len(new_numbers), np.int64)
+    top_numbers[top_nodes] = np.arange(len(top_nodes))
+    top_joins = [(left, right) for left, right in top_numbers[outer].tolist()]
+    return clusters, Tree(top_joins, [0.0] * len(top_nodes))

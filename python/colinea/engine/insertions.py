@@ -6,7 +6,7 @@ import numpy as np
 
 from colinea import _core
 from colinea.data.arrays import Columns, Indices, starts_of
-from colinea.data.family import Family
+from colinea.data.family import Family, positions_between
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.engine.neighbours import spanning_tree
@@ -57,9 +57,8 @@ def lay_out_insertions(
     for slot, group in _by_shared_slot(_insertions(placed, new.starts, width)):
         if len(group) == 1:
             continue
-        lengths = group[:, 1] - group[:, 0]
-        starts = starts_of(lengths)
-        residues = np.repeat(group[:, 0] - starts[:-1], lengths) + np.arange(starts[-1])
+        residues = positions_between(group[:, 0], group[:, 1])
+        starts = starts_of(group[:, 1] - group[:, 0])
         pieces = new.pieces(residues, starts)
         forest = spanning_tree(pieces, quiet).forest
         layout = Layout.of_columns(merge_quickly(pieces, forest, scoring, quiet), starts)

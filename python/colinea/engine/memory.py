@@ -1,13 +1,14 @@
 """Estimates of the engine's peak memory, in bytes."""
 
+import numpy as np
+
 from colinea.data.family import Family
-from colinea.engine.parameters import Clusters
-from colinea.stages.posteriors import BYTES_PER_DENSE_CELL, posterior_memory
+from colinea.engine.parameters import ModelChoice
+from colinea.stages.posteriors import BYTES_PER_DENSE_CELL, sparse_memory
 
 # Copies of the text, codes and column numbers; the tree and names; profiles being merged.
-_PER_RESIDUE, _PER_SEQUENCE, _PER_COLUMN_AND_LETTER = 24, 1000, 75
+_PER_RESIDUE, _PER_SEQUENCE, _PER_COLUMN_AND_LETTER = 32, 1000, 75
 _PER_EMBEDDED_RESIDUE = 1000
-_PER_EFFORT = 250e6  # the posteriors that the usual amount of DP can leave
 
 
 def quick_memory(family: Family, threads: int) -> float:
@@ -17,14 +18,17 @@ def quick_memory(family: Family, threads: int) -> float:
     return held + _PER_COLUMN_AND_LETTER * columns * len(family.alphabet.definite)
 
 
-def all_pairs_memory(family: Family, threads: int, is_one_pass: bool) -> float:
+def between_clusters_memory(consensus: Family, threads: int, is_one_pass: bool) -> float:
     """For the posteriors of all pairs. One pass on one thread never holds all their links too."""
     copies = 1.2 if is_one_pass and threads == 1 else 3.5
-    return _PER_EMBEDDED_RESIDUE * len(family.codes) + posterior_memory(family, threads, copies)
+    side = min(int(consensus.lengths.max()), 2 * ModelChoice.context_tile[consensus.alphabet])
+    dense = BYTES_PER_DENSE_CELL * side**2 * min(threads, len(consensus) ** 2 // 2)
+    return _PER_EMBEDDED_RESIDUE * len(consensus.codes) + copies * sparse_memory(consensus) + dense
 
 
-def clustered_memory(family: Family, threads: int, is_one_pass: bool, effort: float) -> float:
-    """For quick merges within clusters, and posteriors between them."""
-    cells = min(int(family.lengths.max()) ** 2, Clusters.most_cells)
-    sparse = min(_PER_EFFORT * effort, all_pairs_memory(family, 1, is_one_pass))
-    return quick_memory(family, threads) + BYTES_PER_DENSE_CELL * cells * threads + sparse
+def clustered_memory(family: Family, clusters: int, threads: int, is_one_pass: bool) -> float:
+    """For quick merges, and posteriors between so many clusters as wide as the usual row."""
+    if clusters < 2:
+        return quick_memory(family, threads)
+    sample = family.take(np.arange(0, len(family), max(len(family) // clusters, 1)))
+    return quick_memory(family, threads) + between_clusters_memory(sample, threads, is_one_pass)

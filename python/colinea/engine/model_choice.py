@@ -1,26 +1,102 @@
-"""Which evidence scores a family's pairs."""
+"""Which models may score a family's pairs, by how identical the two sequences are."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from colinea.data.alphabets import PROTEIN
+from colinea.data.alphabets import PROTEIN, Alphabet
+from colinea.data.arrays import Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.engine.neighbours import quick_distances
-from colinea.engine.parameters import ModelChoice
-from colinea.evidence.base import Evidence
+from colinea.engine.parameters import Evolution, ModelChoice
+from colinea.evidence.base import Evidence, Source
 from colinea.evidence.context import load_context, shipped_context
+from colinea.evidence.predictor import context_log_odds
+from colinea.evidence.substitution import Substitution
 from colinea.models.automaton import GapScales
-from colinea.stages.posteriors import all_pairs
 
 
-def choose_evidence(
+class Level(NamedTuple):
+    least_identity: float  # of the pairs that it scores
+    evidence: Evidence
+    tile_side: int  # residues
+
+
+@dataclass(frozen=True, eq=False)
+class PairModels:
+    """A model for each range of identity, the closest first."""
+
+    levels: tuple[Level, ...]
+    # For diverged stretches in close pairs, such as duplicated exons.
+    holes: Evidence | None = None
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> "PairModels":
+        """One model for every pair."""
+        return cls((Level(0, evidence, ModelChoice.largest_tile),))
+
+    @property
+    def names(self) -> list[str]:
+        """The names of the levels' evidence."""
+        return list(dict.fromkeys(" + ".join(level.evidence.names) for level in self.levels))
+
+    def level_of(self, identities: Doubles) -> Indices:
+        """The number of the level that scores each pair."""
+        limits = [-level.least_identity for level in self.levels[:-1]]
+        return np.searchsorted(limits, -identities)
+
+
+def _substitution(alphabet: Alphabet, distance: float) -> Substitution:
+    indels = max(distance, Evolution.least_indel_distance) * Evolution.indel_rate[alphabet]
+    short, long = indels * (1 - Evolution.long_share), indels * Evolution.long_share
+    lengths, flanks = Evolution.indel_lengths, Evolution.flank_bits
+    return Substitution(
+        alphabet, distance, (short, long), lengths, Evolution.transition_bias, flanks
+    )
+
+
+def models_around(distant: Source | None, alphabet: Alphabet, gap_scales: GapScales) -> PairModels:
+    """Letters alone score the closer pairs, and this source the rest. None leaves all to letters."""
+
+    def level(identity: float, source: Source, side: int) -> Level:
+        return Level(identity, Evidence((source,), gap_scales, ModelChoice.jump), side)
+
+    levels = [
+        level(identity, _substitution(alphabet, distance), side)
+        for identity, distance, side in ModelChoice.levels[alphabet]
+        if distant is None or identity >= ModelChoice.context_below[alphabet]
+    ]
+    if distant:
+        side = ModelChoice.context_tile[alphabet]
+        if alphabet is PROTEIN:
+            evidence = Evidence((distant,), gap_scales, ModelChoice.jump, ModelChoice.kmer_odds)
+            levels.append(Level(ModelChoice.kmers_from, evidence, side))
+        levels.append(level(0, distant, side))
+    _, farthest, side = ModelChoice.levels[alphabet][-1]
+    holes = level(0, _substitution(alphabet, farthest), side).evidence
+    return PairModels(tuple(levels), holes)
+
+
+def choose_models(
     family: Family, runtime: Runtime, model: str = "", gap_scales: GapScales = GapScales()
-) -> Evidence:
-    """The model in this file, or else the shipped one for the family's type and divergence."""
+) -> PairModels:
+    """The model in this file, or else the shipped ones that suit the family."""
+    alphabet = family.alphabet
     if model:
-        return Evidence((load_context(model, family.alphabet),), gap_scales)
-    sample = family.take(np.arange(0, len(family), 1 + len(family) // ModelChoice.sampled))
-    found = quick_distances(sample, runtime).divergences(runtime.native, all_pairs(len(sample)))
-    is_close = np.sort(found)[len(found) // 2] < ModelChoice.close[family.alphabet]
-    kind = "protein" if family.alphabet is PROTEIN else "nucleotide"
-    return Evidence((shipped_context(f"close_{kind}" if is_close else kind),), gap_scales)
+        source = load_context(model, alphabet)
+        return PairModels.of(Evidence((source,), gap_scales, ModelChoice.jump))
+    if context_log_odds(family, runtime) < ModelChoice.least_context_odds[alphabet]:
+        return models_around(None, alphabet, gap_scales)
+    context = shipped_context("protein" if alphabet is PROTEIN else "nucleotide")
+    return models_around(context, alphabet, gap_scales)
+
+
+def guess_identities(family: Family, pairs: Indices, runtime: Runtime) -> Doubles:
+    """Estimates each pair's identity without aligning it. Long gaps make it too low."""
+    divergences = quick_distances(family, runtime).divergences(runtime.native, pairs)
+    identities: Doubles = np.interp(
+        divergences, *ModelChoice.identity_by_divergence[family.alphabet]
+    )
+    return identities

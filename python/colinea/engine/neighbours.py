@@ -10,17 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Cells, Doubles, Indices
+from colinea.data.arrays import Cells, Doubles, Indices, Mask
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.runtime import Runtime
-from colinea.engine.parameters import Distance, Neighbours
+from colinea.engine.homology import cross_significance, pair_significance
+from colinea.engine.parameters import Distance, Homology, Neighbours
 
 
 class SpanningTree(NamedTuple):
     forest: Forest  # of one cluster; a join's height is half its edge's distance
     edges: Cells  # the one that made each join
-    distances: _core.Distances
+    divergences: Doubles  # across each edge
 
 
 def quick_distances(family: Family, runtime: Runtime, may_sketch: bool = True) -> _core.Distances:
@@ -38,14 +39,18 @@ def quick_distances(family: Family, runtime: Runtime, may_sketch: bool = True) -
     )
 
 
-def divergences(distances: _core.Distances, edges: Cells, runtime: Runtime) -> Doubles:
-    """The divergence across each edge: 0 for identical sequences, and about 1 for unrelated."""
-    pairs = np.stack([edges["row"], edges["column"]], axis=1, dtype=np.int64)
-    return distances.divergences(runtime.native, pairs)
+def pairs_of(edges: Cells) -> Indices:
+    """The two sequences of each edge."""
+    return np.stack([edges["row"], edges["column"]], axis=1, dtype=np.int64)
 
 
-def spanning_tree(family: Family, runtime: Runtime, seed: int = 0) -> SpanningTree:
-    """The minimum spanning tree under quick distances. In a large family it is approximate."""
+def spanning_tree(
+    family: Family, runtime: Runtime, seed: int = 0, verified: bool = False
+) -> SpanningTree:
+    """The minimum spanning tree under quick distances. In a large family it is approximate.
+
+    If `verified`, an edge that shows no homology gives way to the best that a wider search finds.
+    """
     distances, count = quick_distances(family, runtime), len(family)
     if count <= Neighbours.most_compared_whole:
         edges = [distances.spanning_edges(runtime.native_for("guide tree"), [np.arange(count)])]
@@ -54,7 +59,55 @@ def spanning_tree(family: Family, runtime: Runtime, seed: int = 0) -> SpanningTr
         for division in range(Neighbours.divisions):
             runtime.report("guide tree", division, Neighbours.divisions)
             edges += _edges_of_one_division(distances, count, generator, runtime)
-    return SpanningTree(*Forest.by_single_linkage(count, np.concatenate(edges)), distances)
+
+    def span(candidates: Cells) -> SpanningTree:
+        forest, used = Forest.by_single_linkage(count, candidates)
+        return SpanningTree(forest, used, distances.divergences(runtime.native, pairs_of(used)))
+
+    tree = span(np.concatenate(edges))
+    if verified and count > 2 and (is_weak := _weak_edges(family, tree, runtime)).any():
+        return span(_with_wider_search(family, tree.edges, is_weak, runtime))
+    return tree
+
+
+def _weak_edges(family: Family, tree: SpanningTree, runtime: Runtime) -> Mask:
+    """The edges whose quick distance is near chance, and whose local alignment is too."""
+    is_weak = tree.divergences > Homology.sure_divergence
+    if is_weak.any():
+        middles = family.middles(Homology.longest)
+        bits = pair_significance(middles, pairs_of(tree.edges[is_weak]), runtime)
+        is_weak[is_weak] = bits < Neighbours.least_bits
+    return is_weak
+
+
+def _with_wider_search(family: Family, edges: Cells, is_weak: Mask, runtime: Runtime) -> Cells:
+    """The sound edges, then the best local alignments of the weak ones' ends, and then those."""
+    labels = Forest.by_single_linkage(len(family), edges[~is_weak])[0].labels
+    ends = pairs_of(edges[is_weak])
+    smaller = np.bincount(labels)[labels[ends]].argmin(axis=1)
+    queries = _spread(np.unique(ends[np.arange(len(ends)), smaller]), Neighbours.most_searched)
+    most = min(Neighbours.targets_per_query * len(queries), Neighbours.most_searched)
+    others = _spread(np.setdiff1d(np.arange(len(family)), queries), most)
+    sequences = family.take(queries).middles(Homology.longest)
+    bits = np.hstack(
+        [
+            cross_significance(sequences, None, runtime),
+            cross_significance(sequences, family.take(others).middles(Homology.longest), runtime),
+        ]
+    )
+    targets = np.concatenate([queries, others])
+    rows, columns = np.nonzero((labels[queries, None] != labels[targets]) & (bits > 0))
+    found = np.empty(len(rows), _core.CELL)
+    longest = float(edges["value"][~is_weak].max(initial=edges["value"].min()))
+    found["row"], found["column"] = queries[rows], targets[columns]
+    found["value"] = longest * (1 + 1 / np.log2(2 + bits[rows, columns]))
+    edges = edges.copy()
+    edges["value"][is_weak] += 2 * longest
+    return np.concatenate([edges, found])
+
+
+def _spread(members: Indices, most: int) -> Indices:
+    return members[:: max(-(-len(members) // most), 1)]
 
 
 def _edges_of_one_division(

@@ -30,7 +30,39 @@ class Neighbours:
     largest_group = 600  # sequences that are compared all against all
     divisions = 3  # each parts some neighbours, so there are several
     pivots = 16  # in one split of a group
+    least_bits = 15  # of significance, that a doubtful edge needs in order to stay
+    # The ends of weaker edges meet each other, and this many others each, up to a limit of both.
+    targets_per_query, most_searched = 8, 1000
     lopsided = 0.8  # the share of a group past which one pivot's members are halved
+
+
+class Homology:
+    """Local alignment, as a test of homology."""
+
+    match, mismatch = 5, -4  # scores of bases; proteins have BLOSUM62
+    gap_costs = {PROTEIN: (12, 1), NUCLEOTIDE: (16, 4)}
+    # Karlin and Altschul's lambda and -log K for those, in bits, from random sequences.
+    bits_per_score, offset = {PROTEIN: 0.385, NUCLEOTIDE: 0.235}, {PROTEIN: 3, NUCLEOTIDE: 3.5}
+    beyond_doubt = 25  # bits of significance, which leaves room for repeats and biased composition
+    sure_divergence = 0.8  # below this, a quick distance is evidence enough
+    longest = 3000  # residues; of a longer sequence only the middle is searched
+
+
+class Overlaps:
+    """Pieces of longer sequences, and contigs."""
+
+    kmer_size = {PROTEIN: 6, NUCLEOTIDE: 14}  # residues in a seed, and so in the shortest piece
+    seeds = 3  # at each end of a sequence, so that an error in one does not hide it
+    tries = 6  # hosts that one seed is tried on, which keeps the time linear
+    shortest = {PROTEIN: 12, NUCLEOTIDE: 24}  # residues that two sequences share end to end
+    least_overhang = 0.1  # the share of a host that must lie beyond its piece
+    most_errors = 0.06  # edits per shared residue
+    least_skipped = 20  # residues of a longer sequence that its isoform or transcript lacks
+    most_isoform_errors = 0.03  # the share of an isoform's residues that the longer one lacks
+    margin = 4  # residues around its place, beside its edits, that a piece is aligned with
+    checked_overhang = 1000  # residues beyond an overlap, which must be unlike the other sequence
+    repeat_bits = 0.08  # for each of those residues, which a genome's own repeats may score
+    contig = 1.2  # a scaffold this many times the longest sequence shows that the input is reads
 
 
 class Clusters:
@@ -41,10 +73,12 @@ class Clusters:
     cells_per_column = 250  # what a pair costs beside its DP, in cells for each of its columns
     fewest = 6  # clusters, however long the sequences
     always_accurate = 2000  # residues in a family, whose posteriors take a few milliseconds
-    most_cells = 25_000_000  # of one pair's DP, at 8 bytes each
+    most_columns = 1_500_000  # of all clusters together, at a kilobyte each
     size_power = 0.4  # how much an edge's smaller side counts, beside its divergence
-    # Proteins under this divergence merge quickly, by their count. Deep profiles merge more surely.
-    easy_counts, easy_divergences = (150, 600), (0.35, 0.58)
+    # The divergence under which a merge is quick, by the number of proteins or of bases in all.
+    # Deep profiles merge more surely, and long sequences have more anchors to gain from.
+    easy_by_count = (150, 600), (0.35, 0.58)
+    easy_by_bases = (20_000, 100_000, 400_000), (0.03, 0.12, 0.35)
 
 
 class DeepClusters:
@@ -64,10 +98,56 @@ class ClusterProfile:
 
 
 class ModelChoice:
-    """Which trained model scores a family."""
+    """Which model scores a pair."""
 
-    sampled = 24  # sequences, whose median divergence decides
-    close = {PROTEIN: 0.4, NUCLEOTIDE: 0.5}  # divergence; both are about 80% identity
+    # Models of letters alone: the least identity that each serves, its substitutions per site, and
+    # the side of its tiles in residues. The closer a pair, the less it strays from a rough guide.
+    levels = {
+        PROTEIN: (
+            (0.93, 0.02, 256),
+            (0.75, 0.2, 512),
+            (0.55, 0.55, 1024),
+            (0.35, 1.3, 2500),
+            (0, 2.5, 2500),
+        ),
+        NUCLEOTIDE: (
+            (0.95, 0.015, 256),
+            (0.85, 0.11, 256),
+            (0.72, 0.3, 384),
+            (0.58, 0.6, 512),
+            (0, 1.0, 768),
+        ),
+    }
+    context_below = {PROTEIN: 0.75, NUCLEOTIDE: 0.85}  # identity; context harms closer pairs
+    context_tile = {PROTEIN: 2500, NUCLEOTIDE: 768}
+    # The odds for each of four identical amino acids, since a context model alone may shift such a
+    # motif; and the identity from which they count. In remoter pairs most are there by chance.
+    kmer_odds, kmers_from = 3.5, 0.26
+    largest_tile = 2500  # residues; a pair within twice this is whole, at 8 bytes a cell
+    # Nats. Most families are natural, so letters alone need good odds against context.
+    least_context_odds = {PROTEIN: -9, NUCLEOTIDE: -3.5}
+    # The identity of simulated pairs at each divergence.
+    identity_by_divergence = {
+        PROTEIN: ((0, 0.4, 0.7, 0.9, 1), (1, 0.74, 0.52, 0.34, 0.22)),
+        NUCLEOTIDE: ((0, 0.5, 0.8, 1), (1, 0.79, 0.63, 0.51)),
+    }
+    sure = 0.8  # the posterior from which a match counts in a pair's measured identity
+    doubted_matches = 1  # mismatches added to those, so that a few matches prove nothing
+    least_measured = 0.75  # identity; below it, sure matches overstate that of the whole pair
+    slack = 0.03  # identity by which a pair must pass a level's limit to be run again
+    least_hole = 10  # unmatched residues on both sides of a close pair, which may be distant kin
+    jump = 2**-6  # the summed weight of all jumps, beside 1 for a path without one
+
+
+class Evolution:
+    """The models of letters alone."""
+
+    indel_rate = {PROTEIN: 0.02, NUCLEOTIDE: 0.06}  # per substitution, in each sequence
+    least_indel_distance = 0.03  # substitutions per site; even identical sequences have indels
+    long_share = 0.2  # of indels
+    indel_lengths = 2, 12  # mean residues of a short and a long one
+    transition_bias = 3
+    flank_bits = 3, 0.7  # for an unaligned end, and for each doubling of its length
 
 
 class Consistency:
@@ -77,6 +157,12 @@ class Consistency:
     weight_power = 0.5  # of Clustal W's sequence weights, which overrate outliers
     # Nucleotide sequences. Their pairs say little alone, but a second round takes cubic time.
     most_with_second_round = 40
+    gap = (
+        0.15  # the cost of a gap, in matched columns; it keeps residues from straying for a trifle
+    )
+    near_identity = (
+        0.9  # from here, two sequences that each have a stretch of their own are isoforms
+    )
     cells_per_thread = 100_000  # of posteriors; fewer do not pay for a Python thread
 
 
@@ -87,6 +173,8 @@ class QuickMerge:
     match, transition, transversion = 5, -1, -3  # scores of bases
     gap_open, gap_extend = 16, {PROTEIN: 0.8, NUCLEOTIDE: 2}  # in the matrix's units
     end_open, end_extend = 0.2, 0.25  # an end gap's shares of an inner gap's costs
+    jump = 60  # extensions, past which a gap costs no more, and may be in both profiles at once
+    longest_charged_end = 100  # columns; a longer overhang costs no more
     # Added to each match, in extensions. Mean scores fall as profiles grow diverse; costs do not.
     match_bonus = 0.75
     existing_open = 0.5  # the share of an old gap's opening that each later merge pays again
@@ -111,7 +199,18 @@ class Anchors:
     anchor_rarity = 14  # bits: one unrelated pair in 2^this has an anchor
     x_drop = 12  # bits lost since its best point, at which an extension stops
     margin = 6  # columns that the path may stray from an anchor
-    loose_end = 8  # columns before an anchor's end, from which the path may leave it
+    loose_end = 12  # bits cut from each end of an anchor, which chance adds once in 2^this
+    widest = 8000  # columns of the band between anchors, which keeps unrelated sequences linear
+
+
+class Polishing:
+    """Placing doubtful rows again."""
+
+    near_identity = 0.85  # from here, mismatches between neighbours should be scattered
+    match_credit, bad_stretch = 0.4, 3.5  # mismatches that a match makes up for, and that are a run
+    lost = 0.4  # the share of the median row's score, below which a row may have lost its place
+    fewest_checked, share_checked = 32, 0.02  # the most rows of each kind, which bounds the time
+    least_gain = 0.25  # gap openings, by which the new place must be better
 
 
 class Adding:

@@ -9,27 +9,23 @@ from colinea.data.arrays import Columns, Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
-from colinea.engine.neighbours import divergences, quick_distances
+from colinea.engine.neighbours import pairs_of, quick_distances
 from colinea.engine.parameters import Adding
-from colinea.engine.quick_merges import letter_scoring, scaled_scoring
+from colinea.engine.quick_merges import letter_scoring
 from colinea.engine.voting import Votes, elect_columns, groups_of_new
-from colinea.models.automaton import GapScales
+from colinea.models.scoring import Scoring
 from colinea.stages.weights import position_weights
 
 
 class Backbone:
     """An alignment that new sequences are aligned to."""
 
-    def __init__(
-        self, family: Family, layout: Layout, gap_scales: GapScales, runtime: Runtime
-    ) -> None:
+    def __init__(self, family: Family, layout: Layout, scoring: Scoring, runtime: Runtime) -> None:
         self._family, self._layout, self._runtime = family, layout, runtime
-        scoring = letter_scoring(
-            family.alphabet, scaled_scoring(family.alphabet, gap_scales), Adding.least_occupancy
-        )
+        native = letter_scoring(family.alphabet, scoring, Adding.least_occupancy)
         weights = position_weights(family, layout)
         self._native = _core.Backbone(
-            scoring, family.codes, family.starts, layout.columns, weights, layout.width
+            native, family.codes, family.starts, layout.columns, weights, layout.width
         )
         rows = np.flatnonzero((family.lengths > 0) & (family.lengths <= Adding.longest_searched))
         step = 1 + int(family.lengths[rows].sum()) // Adding.most_searched
@@ -47,7 +43,7 @@ class Backbone:
         each = min(Adding.relatives, len(pivots))
         edges = distances.nearest_pivots(runtime.native, members, pivots, each)
         rows = self._candidate_rows.take(edges["column"].reshape(len(new), -1))
-        return rows, divergences(distances, edges, runtime).reshape(rows.shape)
+        return rows, distances.divergences(runtime.native, pairs_of(edges)).reshape(rows.shape)
 
     def place(self, new: Family, fragments: bool) -> Columns:
         """Places each sequence on its own. Gives each residue's column, or -1 for an insertion."""

@@ -1,25 +1,32 @@
 """What will be done to a family, as a plain value, and doing it."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from colinea.data.arrays import Columns
+from colinea.data.arrays import Columns, Indices
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.layout import Layout
+from colinea.data.limits import require_memory
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.engine.cluster_profiles import profile_clusters
-from colinea.engine.parameters import Confidence
+from colinea.engine.comparisons import compare_pairs
+from colinea.engine.memory import between_clusters_memory
+from colinea.engine.model_choice import PairModels
+from colinea.engine.parameters import Confidence, Consistency
+from colinea.engine.pieces import Pieces, place_pieces
+from colinea.engine.polishing import polish
 from colinea.engine.posterior_merges import PosteriorMerges, merge_by_posteriors
-from colinea.engine.quick_merges import letter_scoring, merge_quickly, scaled_scoring
-from colinea.evidence.base import Evidence
-from colinea.models.automaton import GapScales
+from colinea.engine.quick_merges import letter_scoring, merge_quickly
+from colinea.models.scoring import Scoring
+from colinea.stages.posteriors import all_pairs
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Plan:
     """Each cluster is aligned on its own, and then the clusters are merged by their posteriors.
 
@@ -27,51 +34,79 @@ class Plan:
     """
 
     clusters: Forest
-    evidence: Evidence | None  # scores the merges between clusters; None if there is one cluster
-    merges: PosteriorMerges
+    scoring: Scoring  # of quick merges
+    models: PairModels | None = None  # score the merges between clusters, if there are several
+    merges: PosteriorMerges = PosteriorMerges()
     top: Tree | None = None  # over the clusters, if the user gave a tree
     representatives: int = 1  # the most sequences that stand for one cluster
+    neighbours: Indices | None = None  # the spanning tree's pairs, by which rows are checked
     within: "Plan | None" = None  # aligns the clusters, in place of quick merges
-    gap_scales: GapScales = GapScales()  # for the quick merges
+    pieces: Pieces | None = None  # with these, all else is about their scaffolds
 
-    def judging_evidence(self, family: Family) -> Evidence | None:
-        """The evidence that aligned most of the family, and so judges its confidence."""
+    def judging_models(self, family: Family) -> PairModels | None:
+        """The models that aligned most of the family, and so judge its confidence."""
         if self.within and len(family.codes) > Confidence.most_embedded:
-            return self.within.evidence
-        return self.evidence
+            return self.within.models
+        return self.models
 
     def summary(self) -> dict[str, Any]:
-        """The plan as `--details` shows it. Sizes count distinct sequences."""
+        """The plan as `--details` shows it. It counts distinct sequences."""
         sizes = np.bincount(self.clusters.labels).tolist()
         shown: dict[str, Any] = {"cluster_sizes": sorted(sizes, reverse=True)}
+        if self.pieces:
+            shown["pieces"] = int(np.count_nonzero(self.pieces.slack >= 0))
         if len(self.clusters.joins):
             shown["within_clusters"] = self.within.summary() if self.within else "quick merges"
-        if self.evidence:
-            shown["between_clusters"] = {"evidence": self.evidence.names, **self.merges._asdict()}
+        if self.models:
+            shown["between_clusters"] = {"models": self.models.names, **self.merges._asdict()}
         return shown
 
 
 def run_plan(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree]:
     """Aligns the family. Also returns the order of the merges."""
-    clusters, evidence = plan.clusters, plan.evidence
-    if evidence is None:
-        columns = _align_clusters(plan, family, runtime)
-        return Layout.of_columns(columns, family.starts), clusters.tree()
-    if len(clusters) == len(family):
-        automaton = evidence.automaton(family, runtime)
-        return merge_by_posteriors(family, automaton, plan.merges, runtime, plan.top)
+    if plan.pieces is None:
+        return _align_whole(plan, family, runtime)
+    scaffolds = plan.pieces.scaffolds
+    layout, tree = _align_whole(plan, scaffolds.family, runtime)
+    scoring = letter_scoring(family.alphabet, plan.scoring)
+    return place_pieces(plan.pieces, family, layout, scoring, runtime), scaffolds.restore_tree(tree)
+
+
+def _align_whole(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree]:
+    clusters = plan.clusters
+    if plan.models and len(clusters) == len(family):
+        return _merge_clusters(plan, family, runtime)
     columns = _align_clusters(plan, family, runtime)
-    profiles = profile_clusters(family, clusters, columns, evidence, plan.representatives, runtime)
-    layout, top = merge_by_posteriors(
-        profiles.consensus, profiles.automaton, plan.merges, runtime, plan.top
-    )
-    return profiles.spread(layout), clusters.tree(top)
+    if plan.models is None:
+        layout, tree = Layout.of_columns(columns, family.starts), clusters.tree()
+    else:
+        profiles = profile_clusters(family, clusters, columns, plan.representatives)
+        automaton_of = partial(profiles.automaton, runtime=runtime)
+        layout, top = _merge_clusters(plan, profiles.consensus, runtime, automaton_of)
+        layout, tree = profiles.spread(layout), clusters.tree(top)
+    if plan.neighbours is not None:
+        is_within = np.equal(*clusters.labels[plan.neighbours].T)
+        layout = polish(family, layout, plan.neighbours[is_within], plan.scoring, runtime)
+    return layout, tree
+
+
+def _merge_clusters(
+    plan: Plan, consensus: Family, runtime: Runtime, automaton_of: Any = None
+) -> tuple[Layout, Tree]:
+    assert plan.models
+    # Only now are the clusters' widths known, which may be far more than their rows' lengths.
+    work = f"merging {len(consensus):,} clusters of up to {consensus.lengths.max():,} columns"
+    needed = between_clusters_memory(consensus, 1, plan.merges.is_one_pass)
+    require_memory(needed, work, "--method fast needs less")
+    pairs, threshold = all_pairs(len(consensus)), Consistency.threshold
+    comparisons = compare_pairs(consensus, pairs, plan.models, threshold, runtime, automaton_of)
+    return merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
 
 
 def _align_clusters(plan: Plan, family: Family, runtime: Runtime) -> Columns:
     """Each residue's column, counting only those that its own cluster fills."""
     if plan.within is None:
-        scoring = letter_scoring(family.alphabet, scaled_scoring(family.alphabet, plan.gap_scales))
+        scoring = letter_scoring(family.alphabet, plan.scoring)
         return merge_quickly(family, plan.clusters, scoring, runtime)
     whole, _ = run_plan(plan.within, family, runtime)
     within = Layout(np.empty_like(whole.columns), whole.starts, whole.width)

@@ -3,16 +3,20 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
+from colinea import _core
 from colinea.data.alphabets import NUCLEOTIDE
+from colinea.data.arrays import Cells, Doubles
 from colinea.data.family import Family
-from colinea.data.layout import Layout
+from colinea.data.forest import Forest
+from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
-from colinea.engine.parameters import Consistency
-from colinea.models.automaton import Automaton
-from colinea.stages.consistency import ConsistencyAligner, relax
-from colinea.stages.guide_tree import cluster
-from colinea.stages.posteriors import all_pairs, run_automaton
+from colinea.engine.comparisons import Comparisons
+from colinea.engine.parameters import Anchors, Consistency, ModelChoice
+from colinea.stages.consistency import ConsistencyAligner, LinkedProfile, relax
+from colinea.stages.guide_tree import addition_order, cluster
 from colinea.stages.progressive import align_progressively
 from colinea.stages.refinement import random_splits, refine
 from colinea.stages.similarity import expected_accuracy
@@ -27,6 +31,26 @@ class PosteriorMerges(NamedTuple):
     unalign: float = 0
     seed: int = 0
 
+    @property
+    def is_one_pass(self) -> bool:
+        """Whether the posteriors are used once, which takes the least memory."""
+        return self.rounds == 1 and not self.refinements
+
+
+class _TidyAligner(ConsistencyAligner):
+    """Charges for gaps, so that what has no support lies in one block."""
+
+    def choose_merge(
+        self, support: Cells, first: LinkedProfile, second: LinkedProfile
+    ) -> ColumnMerge:
+        if self.unalign:
+            return super().choose_merge(support, first, second)
+        occupancies = first.links.occupancy, second.links.occupancy
+        merge = _core.merge_by_support(
+            self.runtime.native, support, *occupancies, Consistency.gap, Anchors
+        )
+        return ColumnMerge(*merge)
+
 
 def usual_rounds(family: Family, count: int) -> int:
     """The rounds of consistency for `count` sequences or clusters of this family."""
@@ -37,23 +61,28 @@ def usual_rounds(family: Family, count: int) -> int:
 
 def merge_by_posteriors(
     family: Family,
-    automaton: Automaton,
+    comparisons: Comparisons,
     settings: PosteriorMerges,
     runtime: Runtime,
     tree: Tree | None = None,
 ) -> tuple[Layout, Tree]:
-    """Compares all pairs, and merges up the given tree or else that of expected accuracy."""
-    threshold = Consistency.threshold
-    posteriors, _ = run_automaton(family, automaton, all_pairs(len(family)), threshold, runtime)
-    tree = tree or cluster(1 - expected_accuracy(family, posteriors, runtime))
-    weights = tree_weights(tree) ** Consistency.weight_power
+    """Merges up the given tree, or else that of expected accuracy, which gives the weights too."""
+    posteriors, identities = comparisons.posteriors, np.eye(len(family))
+    xs, ys = posteriors.pairs.T
+    identities[xs, ys] = identities[ys, xs] = comparisons.identities
+    accuracies = expected_accuracy(family, posteriors, runtime)
+    upgma = cluster(1 - accuracies)
+    tree = tree or _with_isoforms_in_order(family, accuracies, identities) or upgma
+    weights = tree_weights(upgma) ** Consistency.weight_power
     weights /= weights.sum()
     # The last round is implicit in the merges.
     for _ in range(settings.rounds - 1):
         posteriors = relax(family, posteriors, weights, runtime)
 
-    def aligner_on(runtime: Runtime) -> ConsistencyAligner:
-        return ConsistencyAligner(family, posteriors, weights, runtime, threshold, settings.unalign)
+    def aligner_on(runtime: Runtime) -> _TidyAligner:
+        return _TidyAligner(
+            family, posteriors, weights, runtime, Consistency.threshold, settings.unalign
+        )
 
     aligner, single_threaded = aligner_on(runtime), None
     if runtime.threads > 1 and posteriors.cell_count > Consistency.cells_per_thread:
@@ -61,3 +90,25 @@ def merge_by_posteriors(
     layout = align_progressively(tree, aligner, runtime, single_threaded)
     splits = random_splits(len(family), settings.refinements, settings.seed)
     return refine(layout, splits, aligner.profile_of, aligner.align, runtime), tree
+
+
+def _with_isoforms_in_order(
+    family: Family, accuracies: Doubles, identities: Doubles
+) -> Tree | None:
+    """A tree in which isoforms join the longest of them one by one; None if there are none.
+
+    Two isoforms with different exons cannot tell their order. One that has both can.
+    """
+    shorter = np.minimum.outer(family.lengths, family.lengths)
+    is_near = identities >= Consistency.near_identity
+    has_conflict = is_near & ((1 - accuracies) * shorter >= ModelChoice.least_hole)
+    if not has_conflict.any():
+        return None
+    edges = np.zeros(np.count_nonzero(is_near), _core.CELL)
+    edges["row"], edges["column"] = np.nonzero(is_near)
+    distances = 1 - accuracies
+    for members in Forest.by_single_linkage(len(family), edges)[0].members:
+        if has_conflict[block := np.ix_(members, members)].any():
+            ranks = np.argsort(addition_order((accuracies * shorter)[block], np.maximum))
+            distances[block] = 1e-6 * np.maximum.outer(ranks, ranks)
+    return cluster(distances)

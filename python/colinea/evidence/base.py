@@ -37,12 +37,15 @@ class Source(Protocol):
         """Turns embeddings into scores. `sharpness` scales each one's part in a match."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Evidence:
     """Several sources as one pair model. It pickles if they do."""
 
     sources: tuple[Source, ...]
     gap_scales: GapScales = GapScales()
+    # Both as in an Automaton.
+    jump: float = 0
+    kmer_odds: float = 1
 
     @property
     def names(self) -> list[str]:
@@ -70,7 +73,7 @@ class Evidence:
             2 ** (each * self.gap_scales.extend) for each in np.sum(extends, axis=0).tolist()
         )
         features = Features.of_bits(np.hstack(xs), np.hstack(ys))
-        return Automaton(features, factors, (short, long), local=True)
+        return Automaton(features, factors, (short, long), True, self.jump, self.kmer_odds)
 
     def automaton(self, family: Family, runtime: Runtime | None = None) -> Automaton:
         """The automaton for the family's residues."""

@@ -40,6 +40,7 @@ class Context:
         output = np.zeros((len(letters), arrays["output"].shape[-1]), np.float32)
         add(arrays["own_letter"], 1, letters, output)
         add(arrays["output"], 1, hidden, output)
+        output[family.codes == len(family.alphabet.letters) - 1] = 0  # N and X say nothing
         return output[:, : len(arrays["gains"])]
 
     def terms(self, embeddings: Floats, starts: Indices, sharpness: Floats | float) -> Terms:

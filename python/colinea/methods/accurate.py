@@ -6,18 +6,26 @@ from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
-from colinea.engine.memory import all_pairs_memory
-from colinea.engine.model_choice import choose_evidence
+from colinea.engine.memory import between_clusters_memory
+from colinea.engine.model_choice import choose_models
 from colinea.engine.plan import Plan
-from colinea.methods.planned import PlannedMethod
+from colinea.methods.planned import PosteriorMethod
 
 
 @dataclass(frozen=True, kw_only=True)
-class Accurate(PlannedMethod):
+class Accurate(PosteriorMethod):
     def plan(self, family: Family, runtime: Runtime, tree: Tree | None) -> Plan:
         """Gives each sequence a cluster of its own."""
-        evidence = choose_evidence(family, runtime, self.model, self.gap_scales)
-        return Plan(Forest.of_leaves(len(family)), evidence, self.merges(family, len(family)), tree)
+        return Plan(
+            clusters=Forest.of_leaves(len(family)),
+            scoring=self.scoring(family),
+            models=choose_models(family, runtime, self.model, self.gap_scales),
+            merges=self.merges(family, len(family)),
+            top=tree,
+        )
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        return all_pairs_memory(family, threads, self.is_one_pass(family))
+        """Bytes for the posteriors of all pairs."""
+        return between_clusters_memory(
+            family, threads, self.merges(family, len(family)).is_one_pass
+        )

@@ -13,7 +13,7 @@ from colinea.data.settings import Settings
 from colinea.data.tree import Tree
 
 if TYPE_CHECKING:
-    from colinea.evidence.base import Evidence
+    from colinea.engine.model_choice import PairModels
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Result:
 
     layout: Layout
     tree: Tree | None = None  # the order in which it merged the sequences
-    evidence: "Evidence | None" = None  # what it aligned by, which then judges its confidence
+    models: "PairModels | None" = None  # what it aligned by, which then judge its confidence
     alternatives: tuple[Layout, ...] = ()  # the runners-up, best first
     details: Mapping[str, Any] = field(default_factory=dict)  # what else it found, by name
 

@@ -9,22 +9,21 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.settings import Positive, Share
 from colinea.data.tree import Tree
-from colinea.engine.clusters import affordable_clusters
-from colinea.engine.neighbours import spanning_tree
+from colinea.engine.clusters import affordable_clusters, divide
+from colinea.engine.model_choice import models_around
 from colinea.engine.parameters import DeepClusters
 from colinea.engine.plan import Plan
-from colinea.evidence.base import Evidence
 from colinea.evidence.context import load_model
 from colinea.evidence.language import Language
-from colinea.methods.auto import Auto, divide
-from colinea.methods.planned import Effort, PlannedMethod
+from colinea.methods.auto import Auto
+from colinea.methods.planned import Effort, PosteriorMethod
 from colinea.models.context import shipped_model
 
 _BYTES_OF_LANGUAGE_MODEL, _BYTES_PER_THREAD = 700e6, 300e6
 
 
 @dataclass(frozen=True, kw_only=True)
-class Deep(PlannedMethod):
+class Deep(PosteriorMethod):
     effort: Effort = 1
     easy: Share | None = None  # the divergence below which `auto`'s alignment stays
     described: Positive = 2  # the most sequences of one cluster that are embedded
@@ -38,17 +37,23 @@ class Deep(PlannedMethod):
         source = self.source()
         # Even a family that needs no embedding should show at once that deep cannot run here.
         source.load()
-        guide = tree or spanning_tree(family, runtime, self.seed)
-        within = self._auto().plan_on(guide, family, runtime)
+        spanning = self._auto().spanning_tree(family, runtime)
+        within = self._auto().plan_on(spanning, family, runtime, tree)
         most = max(int(DeepClusters.most * math.sqrt(self.effort)), 2)
         most = min(most, affordable_clusters(family, self.effort))
-        usual_easy = 0 if self.unalign else DeepClusters.easy
-        clusters, top = divide(guide, family, most, self.easy, usual_easy, runtime)
+        if (easy := self.easy) is None:
+            easy = 0 if self.unalign else DeepClusters.easy
+        clusters, top = divide(spanning, most, easy, tree)
         if len(clusters) == 1:
             return within
-        merges = self.merges(family, len(clusters))
         return Plan(
-            clusters, Evidence((source,), self.gap_scales), merges, top, self.described, within
+            clusters=clusters,
+            scoring=within.scoring,
+            models=models_around(source, PROTEIN, self.gap_scales),
+            merges=self.merges(family, len(clusters)),
+            top=top,
+            representatives=self.described,
+            within=within,
         )
 
     def source(self) -> Language:
@@ -60,9 +65,10 @@ class Deep(PlannedMethod):
         return Language(head, self.language_model or head.language_model)
 
     def _auto(self) -> Auto:
-        shared = {field.name for field in fields(PlannedMethod)} - {"model"}
+        shared = {field.name for field in fields(PosteriorMethod)} - {"model"}
         return Auto(effort=self.effort, **{name: getattr(self, name) for name in shared})
 
     def memory_needed(self, family: Family, threads: int) -> float:
+        """Bytes for `auto`, and for the language model."""
         embedding = _BYTES_OF_LANGUAGE_MODEL + _BYTES_PER_THREAD * min(threads, len(family))
         return self._auto().memory_needed(family, threads) + embedding * (2 if self.large else 1)

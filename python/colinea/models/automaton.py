@@ -57,6 +57,8 @@ class Automaton:
     weights: Floats  # four for each residue of the family
     extend: tuple[float, float]  # of a short and of a long gap
     local: bool  # whether both sequences may have an unaligned flank at the same end
+    jump: float = 0  # the summed weight of passing over any stretch of either sequence, or of both
+    kmer_odds: float = 1  # multiplies a path's weight for each run of four identical letters
 
 
 def flank_lengths(starts: Indices) -> tuple[Indices, Indices]:

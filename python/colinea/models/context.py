@@ -12,8 +12,9 @@ from colinea.data.alphabets import NUCLEOTIDE, PROTEIN, Alphabet
 from colinea.data.arrays import Floats, Indices
 from colinea.io.streams import PathLike, open_output
 
-FORMAT_VERSION = 1
-_LABELS = "format", "language_model"  # the fields of a file that are not weights
+FORMAT_VERSION = 2
+# The fields of a file that are not weights. Version 1 lacks the last.
+_LABELS = "format", "language_model", "recipe"
 
 # The last columns of an embedding: the match bias, then the automaton's four weights. Before them
 # is the vector whose products score a match. All are in bits.
@@ -42,28 +43,30 @@ class ContextModel:
 
     arrays: Mapping[str, Floats]
     language_model: str = ""  # the name or folder of one whose embeddings are a further input
+    recipe: str = ""  # how it was trained, and from which weights
     name: str = ""  # of a shipped model
 
     def __reduce__(self) -> tuple[object, ...]:
         """Results carry their model between processes, so a shipped one travels as its name."""
         if self.name:
             return shipped_model, (self.name,)
-        return ContextModel, (self.arrays, self.language_model)
+        return ContextModel, (self.arrays, self.language_model, self.recipe)
 
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """Reads a file, and trusts it to hold a sound model."""
         with Path(path).open("rb") as file:
             record = np.lib.format.read_array(file)
-        if (version := int(record["format"])) != FORMAT_VERSION:
-            raise ValueError(f"it has format {version}; this release reads {FORMAT_VERSION}")
+        if (version := int(record["format"])) not in (1, FORMAT_VERSION):
+            raise ValueError(f"it has format {version}; this release reads up to {FORMAT_VERSION}")
         names = [name for name in record.dtype.names or () if name not in _LABELS]
         arrays = {name: record[name].astype(np.float32) for name in names}
-        return cls(arrays, str(record["language_model"]))
+        recipe = str(record["recipe"]) if version > 1 else ""
+        return cls(arrays, str(record["language_model"]), recipe)
 
     def save(self, path: PathLike) -> None:
         """Writes one record, which loads several milliseconds sooner than an archive."""
-        labels = np.array(FORMAT_VERSION), np.array(self.language_model)
+        labels = np.array(FORMAT_VERSION), np.array(self.language_model), np.array(self.recipe)
         fields = dict(zip(_LABELS, labels, strict=True))
         fields |= {name: array.astype(np.float16) for name, array in self.arrays.items()}
         layout = [(name, array.dtype, array.shape) for name, array in fields.items()]

@@ -18,10 +18,12 @@ from colinea.data.stretches import count_in_stretches, split_stretches
 from colinea.engine.insertions import lay_out_insertions
 from colinea.engine.parameters import Adding
 from colinea.engine.placement import Backbone
+from colinea.engine.quick_merges import scaled_scoring
 from colinea.io.tables import Insertion
 from colinea.methods.auto import Auto
 from colinea.methods.fast import Fast
 from colinea.models.automaton import GapScales
+from colinea.models.scoring import Scoring
 from colinea.pipeline.align import align_family, warn_of_empty_records
 from colinea.pipeline.duplicates import encode_all, select_distinct
 from colinea.pipeline.estimates import with_confidence, with_tree
@@ -52,6 +54,10 @@ class Extender:
     @cached_property
     def _family(self) -> Family:
         return encode_all(self.given.records, alphabet_of(self.type))
+
+    @cached_property
+    def _scoring(self) -> Scoring:
+        return scaled_scoring(self._family.alphabet, self.gap_scales)
 
     def _check_type(self, new: Records) -> None:
         if not self.given_type:
@@ -94,7 +100,7 @@ class Extender:
         distinct, placed = selection.family, np.empty(0, np.int32)
         runtime = self._runtime_with(distinct, new.source)
         if len(distinct):
-            backbone = Backbone(self._family, layout, self.gap_scales, runtime)
+            backbone = Backbone(self._family, layout, self._scoring, runtime)
             if self.fragments:
                 placed = backbone.place(distinct, fragments=True)
             else:
@@ -114,8 +120,8 @@ class Extender:
         self._check_type(other.records)
         family = encode_all(other.records, self._family.alphabet)
         runtime = self._runtime_with(family, other.records.source)
-        backbone = Backbone(self._family, self.given.layout, self.gap_scales, runtime)
-        layout = backbone.merge_with(Backbone(family, other.layout, self.gap_scales, runtime))
+        backbone = Backbone(self._family, self.given.layout, self._scoring, runtime)
+        layout = backbone.merge_with(Backbone(family, other.layout, self._scoring, runtime))
         warnings = []
         is_nucleotide = self.type != "protein"
         odd = odd_strands(other.records, False, runtime, self._family) if is_nucleotide else []
@@ -129,7 +135,7 @@ class Extender:
 
         A row depends on its own sequence alone, and so not on how the input is cut into batches.
         """
-        backbone = Backbone(self._family, self.given.layout, self.gap_scales, self.runtime)
+        backbone = Backbone(self._family, self.given.layout, self._scoring, self.runtime)
         for batch in batches:
             (new, flipped, warnings), family = self._prepare(batch)
             columns = backbone.place(family, self.fragments)

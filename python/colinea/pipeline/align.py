@@ -11,10 +11,11 @@ from colinea.data.family import Family, Tracks
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
+from colinea.data.selection import Selection
 from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
-from colinea.pipeline.duplicates import Selection, encode_all, select_all, select_distinct
+from colinea.pipeline.duplicates import encode_all, select_all, select_distinct
 from colinea.pipeline.estimates import ONE_LEAF, confidence_of, with_tree
 from colinea.pipeline.memory import runtime_that_fits
 from colinea.pipeline.options import Options

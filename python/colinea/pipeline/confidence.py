@@ -12,14 +12,14 @@ from colinea.data.arrays import Doubles, Floats, Indices, starts_of
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
-from colinea.engine.model_choice import choose_evidence
+from colinea.engine.comparisons import compare_pairs
+from colinea.engine.model_choice import PairModels, choose_models
 from colinea.engine.parameters import Confidence
-from colinea.evidence.base import Evidence
-from colinea.stages.posteriors import THRESHOLD, all_pairs, run_automaton
+from colinea.stages.posteriors import THRESHOLD, all_pairs
 
 
 class _Judge(NamedTuple):
-    evidence: Evidence
+    models: PairModels
     odds_factor: float
 
 
@@ -27,10 +27,9 @@ def _sums_and_partners(
     family: Family, layout: Layout, judge: _Judge, runtime: Runtime
 ) -> tuple[Doubles, Indices]:
     """For each residue, its summed posteriors with the others in its column, and their number."""
-    automaton = judge.evidence.automaton(family, runtime)
     pairs = all_pairs(len(family))
     pairs = pairs[(family.lengths[pairs] > 0).all(axis=1)]
-    posteriors, _ = run_automaton(family, automaton, pairs, THRESHOLD, runtime)
+    posteriors, _ = compare_pairs(family, pairs, judge.models, THRESHOLD, runtime)
     sums = _core.aligned_posteriors(runtime.native, posteriors, layout.columns, judge.odds_factor)
     return sums, np.bincount(layout.columns)[layout.columns] - 1
 
@@ -59,11 +58,11 @@ def _judge_panel(family: Family, layout: Layout, judge: _Judge, runtime: Runtime
 
 
 def estimate_confidence(
-    family: Family, layout: Layout, runtime: Runtime, evidence: Evidence | None = None
+    family: Family, layout: Layout, runtime: Runtime, models: PairModels | None = None
 ) -> Floats:
     """Estimates each residue's share of right partners in its column; NaN if it has none.
 
-    Rows are compared within random panels, under the given evidence or else the default's.
+    Rows are compared within random panels, under the given models or else the default's.
     """
     count, length = len(family), min(len(family.codes) / len(family), Confidence.longest_whole)
     affordable = 2 * Confidence.cells / (len(family.codes) * length)
@@ -72,7 +71,7 @@ def estimate_confidence(
     means = np.empty(len(family.codes), np.float32)
     agreeing = math.sqrt(min(count, Confidence.most_rows_counted))
     odds_factor = max(Confidence.odds_factor[family.alphabet] * agreeing, 1)
-    judge = _Judge(evidence or choose_evidence(family, runtime), odds_factor)
+    judge = _Judge(models or choose_models(family, runtime), odds_factor)
     quiet = runtime.without_progress()
     for done, rows in enumerate(panels, 1):
         panel = family.take(rows)

@@ -10,10 +10,11 @@ from colinea.data.arrays import Floats
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
+from colinea.data.selection import Selection
 from colinea.data.sequence_type import alphabet_of
 from colinea.data.tree import Tree
 from colinea.methods.base import Result
-from colinea.pipeline.duplicates import Selection, encode_all, select_all, select_distinct
+from colinea.pipeline.duplicates import encode_all, select_all, select_distinct
 
 ONE_LEAF = Tree([], [0.0])
 # Past this, comparing all rows takes seconds, and the tree comes from the unaligned sequences.
@@ -28,7 +29,7 @@ def confidence_of(selection: Selection, result: Result, threads: int) -> Floats:
     if len(family) < 2:
         confidence = np.full(len(family.codes), np.nan, np.float32)
     else:
-        confidence = estimate_confidence(family, result.layout, Runtime(threads), result.evidence)
+        confidence = estimate_confidence(family, result.layout, Runtime(threads), result.models)
     return selection.restore_confidence(confidence)
 
 

@@ -61,9 +61,9 @@ class ConsistencyAligner:
         self._posteriors = posteriors
         self._weights: list[float] = weights.tolist()
         self._residue_weights = _per_residue(family, weights)
-        self._runtime = runtime
+        self.runtime = runtime
         self._threshold = threshold
-        self._unalign = unalign
+        self.unalign = unalign
 
     def leaf(self, sequence: int) -> LinkedProfile:
         """The profile of one sequence."""
@@ -72,7 +72,7 @@ class ConsistencyAligner:
 
     def support(self, first: LinkedProfile, second: LinkedProfile) -> Cells:
         """For each two columns, the mean probability that their residues are homologous."""
-        native = self._runtime.native
+        native = self.runtime.native
         return _core.column_support(native, first.links, second.links, self._residue_weights)
 
     def align(self, first: LinkedProfile, second: LinkedProfile) -> ColumnMerge:
@@ -80,15 +80,18 @@ class ConsistencyAligner:
         # The second is the one transposed, so it should have the fewer links.
         if first.links.count < second.links.count:
             return self.align(second, first).flipped()
-        support = self.support(first, second)
-        if self._unalign:
-            pairs = (
-                first.links.occupancy[support["row"]] * second.links.occupancy[support["column"]]
-            )
-            support["value"] -= np.float32(self._unalign) * pairs
+        return self.choose_merge(self.support(first, second), first, second)
+
+    def choose_merge(
+        self, support: Cells, first: LinkedProfile, second: LinkedProfile
+    ) -> ColumnMerge:
+        """The chain of columns with the most support."""
+        x, y = first.links, second.links
+        if self.unalign:
+            pairs = x.occupancy[support["row"]] * y.occupancy[support["column"]]
+            support["value"] -= np.float32(self.unalign) * pairs
             support = support[support["value"] > 0]
-        widths = first.links.width, second.links.width
-        return best_merge(support, *widths, self._runtime, pack=not self._unalign)
+        return best_merge(support, x.width, y.width, self.runtime, pack=not self.unalign)
 
     def join(
         self, first: LinkedProfile, second: LinkedProfile, merge: ColumnMerge
@@ -105,6 +108,6 @@ class ConsistencyAligner:
     def combine(self, profiles: Sequence[LinkedProfile], layout: Layout) -> LinkedProfile:
         """Sums profiles. Row k of the layout has the new numbers of profile k's columns."""
         total = sum(profile.weight for profile in profiles)
-        parts = [(links, layout[k], weight / total) for k, (links, weight) in enumerate(profiles)]
-        links = _core.combine_links(self._runtime.native, parts, layout.width, self._threshold)
+        parts = [(each.links, layout[k], each.weight / total) for k, each in enumerate(profiles)]
+        links = _core.combine_links(self.runtime.native, parts, layout.width, self._threshold)
         return LinkedProfile(links, total)

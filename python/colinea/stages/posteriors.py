@@ -1,11 +1,11 @@
 """The probability that each two residues are homologous."""
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Doubles, Indices
+from colinea.data.arrays import Columns, Doubles, Indices
 from colinea.data.errors import TooLargeError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
@@ -20,13 +20,18 @@ _CELLS_PER_RESIDUE = 12
 BYTES_PER_DENSE_CELL = 8
 
 
+def sparse_memory(family: Family) -> float:
+    """Bytes for the posteriors of all pairs."""
+    lengths = np.sort(family.lengths).astype(np.float64)[::-1]
+    shorter_of_each_pair = float((lengths * np.arange(len(lengths))).sum())
+    return shorter_of_each_pair * _CELLS_PER_RESIDUE * _core.CELL.itemsize
+
+
 def posterior_memory(family: Family, threads: int, copies: float) -> float:
     """Bytes for `copies` sets of all pairs' posteriors, and for the DP that makes them."""
     lengths = np.sort(family.lengths).astype(np.float64)[::-1]
-    shorter_of_each_pair = float((lengths * np.arange(len(lengths))).sum())
-    sparse = shorter_of_each_pair * _CELLS_PER_RESIDUE * _core.CELL.itemsize
     largest_pairs = lengths[0] * lengths[1 : threads + 1].sum()
-    return copies * sparse + BYTES_PER_DENSE_CELL * float(largest_pairs)
+    return copies * sparse_memory(family) + BYTES_PER_DENSE_CELL * float(largest_pairs)
 
 
 def all_pairs(count: int) -> Indices:
@@ -35,17 +40,38 @@ def all_pairs(count: int) -> Indices:
     return np.stack([xs, ys], axis=1)
 
 
+class Tiling(NamedTuple):
+    """Keeps the DP of long pairs near a rough alignment, as cpp/posterior/tiles.hpp defines."""
+
+    guide: Columns | None = None  # that alignment's column for each residue of the family
+    side: int = 0  # of a tile, in residues
+
+
+def fill_posteriors(
+    posteriors: Posteriors,
+    chosen: Indices,
+    family: Family,
+    automaton: Automaton,
+    threshold: float,
+    runtime: Runtime,
+    tiling: Tiling | None = None,
+) -> Doubles:
+    """Runs forward-backward on the pairs with these numbers, and returns their log totals."""
+    native, (guide, side) = runtime.native_for("posteriors"), tiling or Tiling()
+    log_totals = _core.forward_backward(
+        native, posteriors, chosen, family.codes, automaton, threshold, guide, side
+    )
+    if np.isnan(log_totals).any():
+        raise TooLargeError("two sequences share repeats too long to compute their posteriors")
+    return log_totals
+
+
 def run_automaton(
     family: Family, automaton: Automaton, pairs: Indices, threshold: float, runtime: Runtime
 ) -> tuple[Posteriors, Doubles]:
     """Each pair's posteriors, and the log of the summed weight of its paths."""
-    native = runtime.native_for("posteriors")
-    posteriors, log_totals = _core.forward_backward(
-        native, family.codes, family.starts, pairs, automaton, threshold
-    )
-    if np.isnan(log_totals).any():
-        raise TooLargeError("two sequences share repeats too long to compute their posteriors")
-    return posteriors, log_totals
+    posteriors, chosen = _core.empty_posteriors(family.starts, pairs), np.arange(len(pairs))
+    return posteriors, fill_posteriors(posteriors, chosen, family, automaton, threshold, runtime)
 
 
 def compute_posteriors(

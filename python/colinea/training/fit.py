@@ -87,18 +87,32 @@ def _pace(step: int, recipe: Recipe) -> float:
     return min(done / _WARM_UP, 1) * (1 + math.cos(math.pi * done)) / 2
 
 
+def _untempered(model: ContextModel, recipe: Recipe) -> ContextModel:
+    """The model that the recipe's tempering would turn into this one."""
+    return model.tempered(1, -recipe.match_bits, -recipe.gap_bits).tempered(1 / recipe.sharpness, 0)
+
+
 def fit(
     references: list[Reference],
     alphabet: Alphabet,
     recipe: Recipe,
     runtime: Runtime,
     distillation: Distillation | None = None,
+    families: list[Reference] | None = None,
+    start: ContextModel | None = None,
 ) -> ContextModel:
-    """Trains a model on pairs drawn from the references, and on a teacher's if there is one."""
+    """Trains a model on pairs drawn from the references, from random weights or from `start`.
+
+    A share of the pairs comes from whole proteins: from aligned `families`, and from a teacher.
+    """
     generator = np.random.default_rng(recipe.seed)
     sources = [ExampleSource(references, alphabet, recipe, recipe.seed)] * recipe.pairs_per_step
-    if distillation and (taught := int(recipe.taught * recipe.pairs_per_step)):
-        if not (labelled := list(distillation.references(generator))):
+    if (distillation or families) and (taught := int(recipe.taught * recipe.pairs_per_step)):
+        labelled = [
+            *(families or ()),
+            *(distillation.references(generator) if distillation else ()),
+        ]
+        if not labelled:
             raise InputError("the teacher finds no related pairs; give more, or --set taught=0")
         chances = replace(SLIGHT, mutation=min(SLIGHT.mutation, recipe.mutation))
         sources[:taught] = [ExampleSource(labelled, alphabet, chances, recipe.seed)] * taught
@@ -112,6 +126,9 @@ def fit(
         device = embedder.device if embedder else "cpu"
         shape = recipe.window, recipe.channels, recipe.spacings, recipe.features
         network = Network(alphabet, *shape, device, embedder.width if embedder else 0)
+        if start:
+            network.start_from(_untempered(start, recipe))
+        first = network.export().arrays
         # From the last layer to the teacher's embeddings. It is not part of the model.
         inputs = recipe.channels + len(alphabet.definite) + 1
         answering = torch.zeros(inputs, distillation.width if distillation else 0, device=device)
@@ -144,10 +161,11 @@ def fit(
             optimiser.step()
             runtime.report("training", done, len(steps))
     arrays = {
-        **network.export().arrays,
+        **{name: array + recipe.averaged * (first[name] - array) for name, array in network.export().arrays.items()},
         "embedded_layers": np.array(recipe.embedded_layers, np.float32),
     }
-    return ContextModel(arrays, recipe.language_model).tempered(
+    origin = (start.recipe or "a model of version 1") if start else "random weights"
+    return ContextModel(arrays, recipe.language_model, f"{recipe}, from {origin}").tempered(
         recipe.sharpness, recipe.match_bits, recipe.gap_bits
     )
 

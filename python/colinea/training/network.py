@@ -9,6 +9,7 @@ from torch.nn.functional import conv1d, dropout
 
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Indices
+from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.models.automaton import flank_lengths
 from colinea.models.context import EXTRAS, ContextModel, flank_knots, letter_inputs
@@ -52,6 +53,20 @@ class Network:
             )
         self.weights = {name: value.to(device).requires_grad_() for name, value in initial.items()}
         self._spacings, self._device = spacings, device
+
+    def start_from(self, model: ContextModel) -> None:
+        """Takes a model's weights. Channels that it lacks keep theirs, but start with no effect."""
+        arrays = {**model.arrays, "extend": np.log(-model.arrays["extend"])}
+        channels = len(arrays["window_bias"])
+        with torch.no_grad():
+            self.weights["layers"][:, :, channels:, :channels] = 0
+            self.weights["output"][:, channels:] = 0
+            for name, weights in self.weights.items():
+                given = arrays.get(name, np.empty(0))
+                sizes = weights.shape
+                if given.ndim != len(sizes) or any(np.greater(given.shape, sizes)):
+                    raise OptionError(f"the starting model's {name} does not fit the recipe")
+                weights[tuple(map(slice, given.shape))] = self.tensor(given)
 
     def tensor(self, array: np.ndarray) -> Tensor:
         """The array on the network's device."""

@@ -54,6 +54,8 @@ class Recipe(Augmentation):
     lessons_per_step: Positive = 28  # sequences
     lesson_steps: Count = 1500  # of that prediction alone, before the others
 
+    averaged: Share = 0  # the share of the starting weights in the result, which often beats both
+
     # Applied to the fitted model, as in ContextModel.tempered.
     sharpness: _Rate = 1
     match_bits: float = 0

@@ -1,5 +1,4 @@
 from collections import namedtuple
-from itertools import groupby
 
 import numpy as np
 import pytest
@@ -56,29 +55,43 @@ def path_of(merge):
     return path
 
 
-def weighted_score(path, x, y):
-    score = i = j = 0
-    for step, run in groupby(path):
-        length = len(list(run))
-        if step == BOTH:
-            score += (x.features[i : i + length] * y.features[j : j + length]).sum()
-        else:
-            own, at, faced = (y, j, x.occupancy[i:]) if step == ONLY_X else (x, i, y.occupancy[j:])
-            faced = faced[:length]
-            score -= own.open[at] * (faced[0] + faced[-1]) / 2 + own.extend[at] * faced.sum()
-        i, j = i + length * (step != ONLY_Y), j + length * (step != ONLY_X)
-    return score
+def weighted_score(path, x, y, jump):
+    """A jump may stand for any run of steps between two matches."""
+    cells = [(0, 0)]
+    for step in path:
+        cells.append((cells[-1][0] + (step != ONLY_Y), cells[-1][1] + (step != ONLY_X)))
+
+    def gap_cost(step, start, end):
+        (i, j), (last_i, last_j) = start, end
+        own, at = (y, j) if step == ONLY_X else (x, i)
+        faced = x.occupancy[i:last_i] if step == ONLY_X else y.occupancy[j:last_j]
+        return own.open[at] * (faced[0] + faced[-1]) / 2 + own.extend[at] * faced.sum()
+
+    best = [0]  # of each start of the path
+    for end, step in enumerate(path, 1):
+        i, j = cells[end]
+        options = [best[-1] + x.features[i - 1] @ y.features[j - 1]] if step == BOTH else []
+        for start in range(end - 1, -1, -1):
+            if path[start] == BOTH:
+                break
+            options += [best[start] - jump] if jump else []
+            is_whole_run = len(set(path[start:end])) == 1 and path[start - 1 : start] != (step,)
+            if is_whole_run:
+                options.append(best[start] - gap_cost(step, cells[start], cells[end]))
+        best.append(max(options))
+    return best[-1]
 
 
-def test_weighted_openings_agree_with_enumeration(runtime):
+@pytest.mark.parametrize("jump", [0, 0.7, 2])
+def test_weighted_openings_and_jumps_agree_with_enumeration(runtime, jump):
     generator = np.random.default_rng(3)
     for shape in [(1, 1), (4, 4), (5, 3), (2, 9), (1, 17)] * 3:
         x, y = (random_profile(n, generator) for n in shape)
-        score, merge = _core.merge_profiles(runtime.native, x, y, sparse(np.zeros(shape)), True)
-        best = max(weighted_score(path, x, y) for path in all_paths(*shape))
-        assert (score, weighted_score(path_of(merge), x, y)) == pytest.approx(
-            (best, best), abs=1e-4
-        )
+        none = sparse(np.zeros(shape))
+        score, merge = _core.merge_profiles(runtime.native, x, y, none, True, jump)
+        best = max(weighted_score(path, x, y, jump) for path in all_paths(*shape))
+        found = weighted_score(tuple(path_of(merge)), x, y, jump)
+        assert (score, found) == pytest.approx((best, best), abs=1e-4)
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -87,7 +100,7 @@ def test_refilling_from_saved_rows_changes_nothing(runtime, weighted):
     x, y = random_profile(1200, generator), random_profile(70, generator)
     bonus = sparse(3.0 * (generator.random((1200, 70)) < 0.02))
     whole, pieces = (
-        _core.merge_profiles(runtime.native, x, y, bonus, weighted, most) for most in (10**6, 200)
+        _core.merge_profiles(runtime.native, x, y, bonus, weighted, 1.5, most) for most in (10**6, 200)
     )
     assert whole[0] == pieces[0]
     assert path_of(whole[1]).tolist() == path_of(pieces[1]).tolist()

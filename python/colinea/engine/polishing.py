@@ -1,0 +1,98 @@
+"""A last check of the rows that quick merges placed, in time linear in the rows.
+
+An early merge knows only two sequences, and can stack what the rest of the family would have kept
+apart, or miss their one shared domain. Such rows are placed again on the profile of all the others.
+"""
+
+import numpy as np
+
+from colinea import _core
+from colinea.data.arrays import Doubles, Indices
+from colinea.data.family import Family
+from colinea.data.layout import Layout
+from colinea.data.runtime import Runtime
+from colinea.data.stretches import stretch_blocks
+from colinea.engine.insertions import lay_out_insertions
+from colinea.engine.parameters import Polishing
+from colinea.engine.placement import Backbone
+from colinea.models.scoring import Scoring
+
+
+def polish(
+    family: Family, layout: Layout, neighbours: Indices, scoring: Scoring, runtime: Runtime
+) -> Layout:
+    """Moves the rows that fit much better elsewhere. `neighbours` are the pairs merged quickly."""
+    if len(family) < 3 or not len(neighbours):
+        return layout
+    suspects = _suspects(family, layout, neighbours, scoring, runtime)
+    if not len(suspects):
+        return layout
+    others = np.setdiff1d(np.arange(len(family)), suspects)
+    rest, rest_layout = family.take(others), layout.take(others)
+    own, old = family.take(suspects), layout.take(suspects)
+    quiet = runtime.without_progress()
+    new = Backbone(rest, rest_layout, scoring, quiet).place(own, fragments=False)
+    counts = rest_layout.count_letters(rest)
+    gains = _fits(own, new, counts, scoring) - _fits(own, old.columns, counts, scoring)
+    is_moved = gains > Polishing.least_gain * scoring.gap_open
+    if not is_moved.any():
+        return layout
+    placed = np.where(is_moved.repeat(own.lengths), new, old.columns)
+    columns, moved, width = lay_out_insertions(own, placed, layout.width, quiet)
+    rows = rest_layout.moved(moved, width).followed_by(Layout(columns, own.starts, width))
+    return rows.take(np.argsort(np.concatenate([others, suspects]))).without_empty_columns()
+
+
+def _suspects(
+    family: Family, layout: Layout, neighbours: Indices, scoring: Scoring, runtime: Runtime
+) -> Indices:
+    """The rows that mismatch a near copy in one stretch, or that share little with the rest."""
+    identities, stretches = _core.count_mismatches(
+        runtime.native,
+        family.codes,
+        family.starts,
+        neighbours,
+        layout.columns,
+        len(family.alphabet.definite),
+        Polishing.match_credit,
+    ).T
+    most = Polishing.fewest_checked + int(Polishing.share_checked * len(family))
+    worst = np.argsort(-stretches * (identities > Polishing.near_identity), kind="stable")[:most]
+    is_bad = (stretches >= Polishing.bad_stretch) & (identities > Polishing.near_identity)
+
+    counts = layout.count_letters(family)
+    fits = _fits(family, layout.columns, counts, scoring, with_gaps=False)
+    least = np.argsort(fits, kind="stable")[:most]
+    lost = least[fits[least] < Polishing.lost * np.median(fits)]
+    suspects = np.union1d(neighbours[worst[is_bad[worst]]], np.intersect1d(lost, neighbours))
+    # The longest stays, since it may alone show the order of the others' exons.
+    return np.setdiff1d(suspects, family.lengths.argmax())
+
+
+def _fits(
+    family: Family, columns: Indices, counts: Indices, scoring: Scoring, with_gaps: bool = True
+) -> Doubles:
+    """Each row's mean score against rows with these letter counts. An insertion is at column -1.
+
+    Without gaps, the rows are among those counted, and only their good columns are summed.
+    """
+    matrix = scoring.matrix.over(family.alphabet).scores.copy()
+    matrix[-1] = matrix[:, -1] = 0
+    depths = counts.sum(axis=1)
+    table = np.einsum("ca,ab->cb", counts, matrix)
+    table = table if with_gaps else (table - np.diag(matrix)).clip(0)
+    table = np.pad(table / depths.max(), ((0, 1), (0, 0)))
+    # The occupancy before each column, which is what a gap across it faces.
+    before = np.append(0, np.cumsum(depths / depths.max()))
+    fits = []
+    for first, last in stretch_blocks(family.starts):
+        block = slice(family.starts[first], family.starts[last])
+        own, rows = columns[block], np.arange(last - first).repeat(family.lengths[first:last])
+        fit = np.bincount(rows, table[own, family.codes[block]], last - first)
+        if with_gaps:
+            placed = np.flatnonzero(own >= 0)
+            skipped = before[own[placed[1:]]] - before[own[placed[:-1]] + 1]
+            gaps = np.minimum(skipped + (np.diff(placed) > 1), 1) * (np.diff(rows[placed]) == 0)
+            fit -= scoring.gap_open * np.bincount(rows[placed[1:]], gaps, last - first)
+        fits.append(fit)
+    return np.concatenate(fits)
