@@ -6,7 +6,7 @@ namespace colinea {
 namespace {
 
 KnownKmers make_known_kmers(size_t size, size_t capacity) {
-  require(size > 0 && size <= KnownKmers::kLongest, "a k-mer must have 1 to 14 bases");
+  require(size > 3 && size <= KnownKmers::kLongest, "a k-mer must have 4 to 14 bases");
   return {size, capacity};
 }
 

@@ -11,6 +11,10 @@ KnownKmers::KnownKmers(size_t size, size_t capacity)
 
 void KnownKmers::learn(Sequence sequence) {
   for_each_kmer(sequence, 4, size_, [&](size_t, uint64_t kmer) {
+    // A repeat of one to three bases, such as poly-A, says nothing of the strand.
+    for (size_t shift = 2; shift <= 6; shift += 2) {
+      if (kmer >> shift == kmer % (uint64_t{1} << (2 * size_ - shift))) return;
+    }
     if (room_ && !is_known_[kmer]) is_known_[kmer] = true, --room_;
   });
 }

@@ -82,6 +82,8 @@ def align(
     tree: object = None,
     order: Order = "input",
     adjust_direction: bool = False,
+    keep_direction: bool = False,
+    rotate: bool = False,
     codon: bool = False,
     genetic_code: int | str | None = None,
     mask_below: float = 0,
@@ -93,17 +95,26 @@ def align(
     `threads` defaults to the cores that the process may use, and never changes the result. `type`
     is detected unless given. `tree` is a guide tree, as a path or Newick text. `codon` aligns
     coding DNA by its translation, as does giving a `genetic_code`. `mask_below` removes columns of
-    lower confidence. `progress` is called with a stage's name, its steps done and its total.
+    lower confidence. A record that clearly runs against the rest is flipped, unless
+    `keep_direction`; `rotate` turns circular genomes to the first one's start.
+    `progress` is called with a stage's name, its steps done and its total.
     Other keywords, such as `seed`, are settings of the method.
 
     >>> align(["MKVLAT", "MKLAT"]).rows
     ['MKVLAT', 'MK-LAT']
     """
     settings |= {"order": order, "adjust_direction": adjust_direction, "mask_below": mask_below}
+    settings |= {"keep_direction": keep_direction, "rotate": rotate}
     chosen, options = prepare(method, tree, codon, genetic_code, **settings)
     runtime = Runtime.using(threads, progress)
-    alignment = align_records(load_records(sequences), chosen, type, runtime, options)
-    warn_caller(alignment.warnings)
+    early: list[str] = []
+
+    def warn_early(messages: Sequence[str]) -> None:
+        early.extend(messages)
+        warn_caller(messages, depth=3)
+
+    alignment = align_records(load_records(sequences), chosen, type, runtime, options, warn_early)
+    warn_caller(alignment.warnings[len(early) :])
     return alignment
 
 
@@ -114,6 +125,7 @@ def add(
     keep_length: bool = False,
     fragments: bool = False,
     adjust_direction: bool = False,
+    keep_direction: bool = False,
     threads: int | None = None,
     type: SequenceType | None = None,
     progress: Progress | None = None,
@@ -126,7 +138,9 @@ def add(
     >>> add(["MKVLATWQRECH", "MK-LATWQRECH"], ["MKVLATWRECH"]).rows[2]
     'MKVLATW-RECH'
     """
-    extender = _extender(alignment, type, threads, progress, fragments, adjust_direction)
+    extender = _extender(
+        alignment, type, threads, progress, fragments, adjust_direction, keep_direction
+    )
     if not keep_length:
         result = extender.add(load_records(sequences))
     else:
@@ -145,12 +159,15 @@ def add_in_parts(
     *,
     fragments: bool = False,
     adjust_direction: bool = False,
+    keep_direction: bool = False,
     threads: int | None = None,
     type: SequenceType | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Alignment]:
     """As `add` with `keep_length`, in constant memory: yields the new rows alone, part by part."""
-    extender = _extender(alignment, type, threads, progress, fragments, adjust_direction)
+    extender = _extender(
+        alignment, type, threads, progress, fragments, adjust_direction, keep_direction
+    )
     for part in extender.place(stream_records(sequences)):
         warn_caller(part.warnings)
         yield part
@@ -177,11 +194,19 @@ def _extender(
     progress: Progress | None,
     fragments: bool = False,
     adjust_direction: bool = False,
+    keep_direction: bool = False,
 ) -> "Extender":
     from colinea.pipeline.adding import Extender
 
     runtime = Runtime.using(threads, progress)
-    return Extender(load_alignment(alignment), type, runtime, fragments, adjust_direction)
+    return Extender(
+        load_alignment(alignment),
+        type,
+        runtime,
+        fragments,
+        adjust_direction,
+        keep_direction=keep_direction,
+    )
 
 
 def _cleaned_pair(first: object, second: object) -> tuple[bytes, bytes]:

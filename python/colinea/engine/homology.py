@@ -11,6 +11,7 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.engine.parameters import Homology
 from colinea.models.scoring import Scoring, SubstitutionMatrix, load_matrix
+from colinea.stages.pairwise import MOST_STORED_CELLS
 
 
 @cache
@@ -47,3 +48,14 @@ def cross_significance(queries: Family, targets: Family | None, runtime: Runtime
         scores = _core.cross_scores(*arguments, targets.codes, targets.starts).astype(np.float64)
     cells = np.multiply.outer(queries.lengths, (targets or queries).lengths, dtype=np.float64)
     return _significance(scores / scoring.scale, cells, queries.alphabet)
+
+
+def best_local_diagonal(x: bytes, y: bytes, alphabet: Alphabet, runtime: Runtime) -> int | None:
+    """Where x's first code lies in y by their best local alignment; None if that may be chance."""
+    scoring = _scoring(alphabet)
+    arguments = runtime.native, scoring.native, _core.Mode.LOCAL, x, y, MOST_STORED_CELLS
+    score, x_start, _, y_start, _, _ = _core.align_pair(*arguments)
+    bits = _significance(
+        np.array(score / scoring.scale), np.array(float(len(x) * len(y))), alphabet
+    )
+    return y_start - x_start if bits > Homology.beyond_doubt else None

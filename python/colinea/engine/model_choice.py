@@ -57,7 +57,9 @@ def _substitution(alphabet: Alphabet, distance: float) -> Substitution:
     )
 
 
-def models_around(distant: Source | None, alphabet: Alphabet, gap_scales: GapScales) -> PairModels:
+def models_around(
+    distant: Source | None, alphabet: Alphabet, gap_scales: GapScales, with_kmers: bool = False
+) -> PairModels:
     """Letters alone score the closer pairs, and this source the rest. None leaves all to letters."""
 
     def level(identity: float, source: Source, side: int) -> Level:
@@ -70,7 +72,7 @@ def models_around(distant: Source | None, alphabet: Alphabet, gap_scales: GapSca
     ]
     if distant:
         side = ModelChoice.context_tile[alphabet]
-        if alphabet is PROTEIN:
+        if with_kmers:
             evidence = Evidence((distant,), gap_scales, ModelChoice.jump, ModelChoice.kmer_odds)
             levels.append(Level(ModelChoice.kmers_from, evidence, side))
         levels.append(level(0, distant, side))
@@ -90,7 +92,8 @@ def choose_models(
     if context_log_odds(family, runtime) < ModelChoice.least_context_odds[alphabet]:
         return models_around(None, alphabet, gap_scales)
     context = shipped_context("protein" if alphabet is PROTEIN else "nucleotide")
-    return models_around(context, alphabet, gap_scales)
+    with_kmers = alphabet is PROTEIN and len(family) <= ModelChoice.most_with_kmers
+    return models_around(context, alphabet, gap_scales, with_kmers)
 
 
 def guess_identities(family: Family, pairs: Indices, runtime: Runtime) -> Doubles:

@@ -123,6 +123,7 @@ class ModelChoice:
     # The odds for each of four identical amino acids, since a context model alone may shift such a
     # motif; and the identity from which they count. In remoter pairs most are there by chance.
     kmer_odds, kmers_from = 3.5, 0.26
+    most_with_kmers = 4  # sequences; with more, consistency holds a motif in place, and better
     largest_tile = 2500  # residues; a pair within twice this is whole, at 8 bytes a cell
     # Nats. Most families are natural, so letters alone need good odds against context.
     least_context_odds = {PROTEIN: -9, NUCLEOTIDE: -3.5}
@@ -210,7 +211,8 @@ class Polishing:
     match_credit, bad_stretch = 0.4, 3.5  # mismatches that a match makes up for, and that are a run
     lost = 0.4  # the share of the median row's score, below which a row may have lost its place
     fewest_checked, share_checked = 32, 0.02  # the most rows of each kind, which bounds the time
-    least_gain = 0.25  # gap openings, by which the new place must be better
+    # Gap openings by which a new place must be better: beside a near copy, and for a lost row.
+    least_gain, lost_gain = 0.25, 3
 
 
 class Adding:
@@ -239,10 +241,21 @@ class Strands:
     lead_factor, lead_votes = 3, 12
     fewest_samples, most_samples = 32, 1024  # k-mers from a sequence; close relatives need few
     samples_by_round = (1 << 14, 1 << 22, 1 << 21, 1 << 21, 1 << 20, 1 << 20)  # from all together
-    rounds_to_warn = 2  # every nucleotide alignment pays for these
+    sure_share = 0.15  # of a sequence's k-mers, whose votes flip it by default with no alignment
     references_per_round = 8  # sequences whose k-mers become known
-    longest_query, most_cells = 1500, 1 << 23  # bases and cells of local alignment, per sequence
-    lead_score = 10  # by which the reverse must align better; a match scores 5
+    longest_query = 1000  # bases of an unclear sequence that are aligned with the known ones
+    searched_bases, most_references = 3000, 16  # of those, which bounds the time for each
+    lead_bits = 2.4  # by which the reverse must align better, under --adjust-direction
+
+
+class Circles:
+    """Telling that a circular genome starts at another place."""
+
+    kmer_size = 16  # bases in a probe, which a viral genome holds by chance once in 100,000
+    most_probes, probes_in_all = 40, 20_000  # from each end of one record, and from all
+    least_turn = 20  # bases; less is a ragged end
+    slack = 0.1  # the share by which a whole circle's length may differ from the first record's
+    head = 300  # bases of the first record that --rotate looks for
 
 
 class Confidence:

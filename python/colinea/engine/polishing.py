@@ -24,7 +24,11 @@ def polish(
     """Moves the rows that fit much better elsewhere. `neighbours` are the pairs merged quickly."""
     if len(family) < 3 or not len(neighbours):
         return layout
-    suspects = _suspects(family, layout, neighbours, scoring, runtime)
+    counts = layout.count_letters(family)
+    mismatched = _mismatched(family, layout, neighbours, runtime)
+    lost = np.intersect1d(_lost(family, layout, counts, scoring), neighbours)
+    # The longest stays, since it may alone show the order of the others' exons.
+    suspects = np.setdiff1d(np.union1d(mismatched, lost), family.lengths.argmax())
     if not len(suspects):
         return layout
     others = np.setdiff1d(np.arange(len(family)), suspects)
@@ -32,9 +36,10 @@ def polish(
     own, old = family.take(suspects), layout.take(suspects)
     quiet = runtime.without_progress()
     new = Backbone(rest, rest_layout, scoring, quiet).place(own, fragments=False)
-    counts = rest_layout.count_letters(rest)
+    counts -= old.count_letters(own)
     gains = _fits(own, new, counts, scoring) - _fits(own, old.columns, counts, scoring)
-    is_moved = gains > Polishing.least_gain * scoring.gap_open
+    least = np.where(np.isin(suspects, mismatched), Polishing.least_gain, Polishing.lost_gain)
+    is_moved = gains > least * scoring.gap_open
     if not is_moved.any():
         return layout
     placed = np.where(is_moved.repeat(own.lengths), new, old.columns)
@@ -43,10 +48,12 @@ def polish(
     return rows.take(np.argsort(np.concatenate([others, suspects]))).without_empty_columns()
 
 
-def _suspects(
-    family: Family, layout: Layout, neighbours: Indices, scoring: Scoring, runtime: Runtime
-) -> Indices:
-    """The rows that mismatch a near copy in one stretch, or that share little with the rest."""
+def _most_checked(family: Family) -> int:
+    return Polishing.fewest_checked + int(Polishing.share_checked * len(family))
+
+
+def _mismatched(family: Family, layout: Layout, neighbours: Indices, runtime: Runtime) -> Indices:
+    """The rows that disagree with a near copy in one stretch."""
     identities, stretches = _core.count_mismatches(
         runtime.native,
         family.codes,
@@ -56,17 +63,16 @@ def _suspects(
         len(family.alphabet.definite),
         Polishing.match_credit,
     ).T
-    most = Polishing.fewest_checked + int(Polishing.share_checked * len(family))
-    worst = np.argsort(-stretches * (identities > Polishing.near_identity), kind="stable")[:most]
-    is_bad = (stretches >= Polishing.bad_stretch) & (identities > Polishing.near_identity)
+    stretches = stretches * (identities > Polishing.near_identity)
+    worst = np.argsort(-stretches, kind="stable")[: _most_checked(family)]
+    return np.unique(neighbours[worst[stretches[worst] >= Polishing.bad_stretch]])
 
-    counts = layout.count_letters(family)
+
+def _lost(family: Family, layout: Layout, counts: Indices, scoring: Scoring) -> Indices:
+    """The rows that share far less with the others than most rows do."""
     fits = _fits(family, layout.columns, counts, scoring, with_gaps=False)
-    least = np.argsort(fits, kind="stable")[:most]
-    lost = least[fits[least] < Polishing.lost * np.median(fits)]
-    suspects = np.union1d(neighbours[worst[is_bad[worst]]], np.intersect1d(lost, neighbours))
-    # The longest stays, since it may alone show the order of the others' exons.
-    return np.setdiff1d(suspects, family.lengths.argmax())
+    least = np.argsort(fits, kind="stable")[: _most_checked(family)]
+    return least[fits[least] < Polishing.lost * np.median(fits)]
 
 
 def _fits(

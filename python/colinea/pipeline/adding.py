@@ -28,6 +28,7 @@ from colinea.pipeline.align import align_family, warn_of_empty_records
 from colinea.pipeline.duplicates import encode_all, select_distinct
 from colinea.pipeline.estimates import with_confidence, with_tree
 from colinea.pipeline.memory import runtime_that_fits
+from colinea.pipeline.options import Options
 from colinea.pipeline.strands import Oriented, odd_strands, orient
 
 
@@ -41,6 +42,7 @@ class Extender:
     fragments: bool = False
     adjust_direction: bool = False
     gap_scales: GapScales = GapScales()
+    keep_direction: bool = False
 
     def __post_init__(self) -> None:
         if not len(self.given.layout.columns):
@@ -66,7 +68,10 @@ class Extender:
     def _prepare(self, new: Records) -> tuple[Oriented, Family]:
         """Checks and orients the records to add, and encodes them."""
         self._check_type(new)
-        oriented = orient(new, self.type, self.adjust_direction, self.runtime, self._family)
+        options = Options(
+            adjust_direction=self.adjust_direction, keep_direction=self.keep_direction
+        )
+        oriented = orient(new, self.type, options, self.runtime, self._family)
         warnings = (*warn_of_empty_records(new), *oriented.warnings)
         family = encode_all(oriented.records, self._family.alphabet)
         return oriented._replace(warnings=warnings), family
@@ -95,7 +100,7 @@ class Extender:
 
     def add(self, new: Records) -> Alignment:
         """Adds sequences below the old rows, with new columns for their insertions."""
-        (new, flipped, warnings), family = self._prepare(new)
+        (new, flipped, warnings, _), family = self._prepare(new)
         selection, layout = select_distinct(family), self.given.layout
         distinct, placed = selection.family, np.empty(0, np.int32)
         runtime = self._runtime_with(distinct, new.source)
@@ -137,7 +142,7 @@ class Extender:
         """
         backbone = Backbone(self._family, self.given.layout, self._scoring, self.runtime)
         for batch in batches:
-            (new, flipped, warnings), family = self._prepare(batch)
+            (new, flipped, warnings, _), family = self._prepare(batch)
             columns = backbone.place(family, self.fragments)
             is_kept = columns >= 0
             letters = np.frombuffer(b"".join(new.residues), np.uint8)

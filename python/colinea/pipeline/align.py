@@ -1,5 +1,6 @@
 """What happens around every method, and so keeps the contract for all of them."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -30,19 +31,34 @@ def align_records(
     sequence_type: SequenceType | None,
     runtime: Runtime,
     options: Options = _DEFAULTS,
+    warn: Callable[[Sequence[str]], None] | None = None,
 ) -> Alignment:
-    """Aligns records by a method: orients them, removes duplicates, checks memory, and restores."""
+    """Aligns records by a method: orients them, removes duplicates, checks memory, and restores.
+
+    `warn` gets the warnings that are known before the long work. They open the result's too.
+    """
     sequence_type = sequence_type or detect_type(records)
     alphabet_of(sequence_type)  # refuses an unknown type
-    oriented = orient(records, sequence_type, options.adjust_direction, runtime)
+    oriented = orient(records, sequence_type, options, runtime)
+    if sequence_type != "protein":
+        from colinea.pipeline.circles import settle_circles
+
+        oriented = settle_circles(oriented, options.rotate, runtime)
+    elif options.rotate:
+        raise InputError(f"{records.source}: looks like protein, but --rotate needs DNA or RNA")
+    early = (*warn_of_empty_records(records), *oriented.warnings)
+    if warn:
+        warn(early)
     tree = _given_tree(options, records)
     if options.genetic_code is None:
         tracks = oriented.follow(method.tracks_for(records))
         alignment = _align(oriented.records, tracks, method, sequence_type, runtime, tree)
     else:
         alignment = _align_codons(oriented.records, method, sequence_type, runtime, tree, options)
-    warnings = (*warn_of_empty_records(records), *oriented.warnings, *alignment.warnings)
-    alignment = replace(alignment, warnings=warnings, flipped=oriented.flipped)
+    alignment = replace(alignment, warnings=(*early, *alignment.warnings), flipped=oriented.flipped)
+    if options.rotate:
+        offsets = {str(index + 1): offset for index, offset in oriented.rotated}
+        alignment = replace(alignment, details={**alignment.details, "rotated": offsets})
     return arrange(alignment, options)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
+from colinea.data.errors import OptionError
 from colinea.data.settings import Settings, Share
 from colinea.data.tree import Tree
 
@@ -17,12 +18,16 @@ ORDERS: tuple[Order, ...] = get_args(Order)
 class Options(Settings):
     tree: "Newick | Tree | None" = None  # to follow; leaf k of a Tree is record k
     order: Order = "input"
-    adjust_direction: bool = False
+    adjust_direction: bool = False  # flips on weaker evidence
+    keep_direction: bool = False  # flips nothing
+    rotate: bool = False  # turns circles to the first record's start
     genetic_code: str | int | None = None  # with one, coding DNA is aligned by its translation
     mask_below: Share = 0  # columns of lower confidence are removed
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.adjust_direction and self.keep_direction:
+            raise OptionError("--adjust-direction and --keep-direction contradict each other")
         if self.genetic_code is not None:
             from colinea.pipeline.codons import genetic_code
 

@@ -1,4 +1,4 @@
-"""Flipping records that were given as the opposite strand, or warning of them."""
+"""Flipping records that were given as the opposite strand."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,22 +12,27 @@ from colinea.data.residues import reverse_complement
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType
 from colinea.pipeline.duplicates import encode_all, select_distinct
+from colinea.pipeline.options import Options
 
 
 class Oriented(NamedTuple):
     records: Records  # as they are to be aligned
     flipped: tuple[int, ...] = ()
     warnings: tuple[str, ...] = ()
+    rotated: tuple[tuple[int, int], ...] = ()  # each such record, and the residues moved to its end
 
     def follow(self, tracks: Tracks) -> Tracks:
         """Turns tracks of the records as they were given into those of these."""
-        if not (tracks and self.flipped):
+        if not (tracks and (self.flipped or self.rotated)):
             return tracks
         starts = self.records.starts
         order = np.arange(starts[-1])
         for index in self.flipped:
             own = slice(starts[index], starts[index + 1])
             order[own] = order[own][::-1]
+        for index, offset in self.rotated:
+            own = slice(starts[index], starts[index + 1])
+            order[own] = np.roll(order[own], -offset)
         return {name: track[order] for name, track in tracks.items()}
 
 
@@ -49,18 +54,22 @@ def odd_strands(
 def orient(
     records: Records,
     sequence_type: SequenceType,
-    adjust: bool,
+    options: Options,
     runtime: Runtime,
     reference: Family | None = None,
 ) -> Oriented:
-    """Flips the records on the odd strand if asked to `adjust`, and otherwise warns of them."""
+    """Flips the records that clearly run against the reference, or else against most records.
+
+    `adjust_direction` takes weaker evidence, and keeps the first record's strand.
+    """
+    adjust = options.adjust_direction
     if sequence_type == "protein" or not (odd := odd_strands(records, adjust, runtime, reference)):
         return Oriented(records)
-    if not adjust:
-        present = np.flatnonzero(records.lengths)
-        if not reference and 2 * len(odd) > len(present):
-            odd = np.setdiff1d(present, odd).tolist()  # the smaller group is named
-        cause = "looks like the reverse complement of the others; --adjust-direction would flip it"
+    present = np.flatnonzero(records.lengths)
+    if not (adjust or reference) and 2 * len(odd) > len(present):
+        odd = np.setdiff1d(present, odd).tolist()
+    if options.keep_direction:
+        cause = "looks like the reverse complement of the others, and is aligned as given"
         return Oriented(records, (), (f"{records.describe(*odd)}: {cause}",))
     residues = list(records.residues)
     for index in odd:

@@ -161,7 +161,10 @@ def fit(
             optimiser.step()
             runtime.report("training", done, len(steps))
     arrays = {
-        **{name: array + recipe.averaged * (first[name] - array) for name, array in network.export().arrays.items()},
+        **{
+            name: array + recipe.averaged * (first[name] - array)
+            for name, array in network.export().arrays.items()
+        },
         "embedded_layers": np.array(recipe.embedded_layers, np.float32),
     }
     origin = (start.recipe or "a model of version 1") if start else "random weights"
