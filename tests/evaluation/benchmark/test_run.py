@@ -204,7 +204,9 @@ def test_results_are_merged_whole_or_not_at_all(small_set, results, colinea_main
     assert (found.families["identity"][3:] == wanted.families["identity"]).all()
 
 
-def test_the_report_is_searchable_and_names_stay_text(small_set, results, colinea_main, open_page):
+def test_a_viewer_can_search_the_report_and_names_stay_text(
+    small_set, results, colinea_main, open_page
+):
     name, path = "<img/src=$x_$>", results.with_name("report.html")
     command = f"{name.replace('=', '')}={python(PADDER)}"
     colinea_main("benchmark", small_set, "-m", "accurate", "--command", command, "-o", results)
@@ -218,6 +220,24 @@ def test_the_report_is_searchable_and_names_stay_text(small_set, results, coline
     page.click(".families th:has-text('Mean length')")
     names = page.locator(".families tbody tr:visible td:first-child")
     assert names.all_inner_texts() == ["twi_5", "twi_4"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "names", "is_oxbench"),
+    [
+        ("mine", ["1t46", "2trx", "globins"], False),
+        ("mine", ["12s103", "_22t40", "_4"], True),
+        ("OXBench-1.3", ["4", "8", "12"], True),
+    ],
+)
+def test_only_oxbench_gets_its_tables(small_set, results, colinea_main, folder, names, is_oxbench):
+    for k, name in enumerate(names):
+        for part in (small_set / "in", small_set / "ref"):
+            (part / f"sup_{k}.fa").rename(part / f"{name}.fa")
+    benchmark(small_set.rename(small_set.with_name(folder)), ["fast"], results, only=names)
+    for options in (["--statistics"], ["--report", "-"]):
+        output = colinea_main("benchmark", "-o", results, *options)[1]
+        assert (b"Unique wins" in output, b"by OXBench" in output) == (True, is_oxbench)
 
 
 @pytest.mark.skipif(not shutil.which("probalign"), reason="needs Probalign")

@@ -13,7 +13,10 @@ _SHORTEST_TIME = 1e-4  # seconds; a logarithmic axis has no 0
 
 
 def accuracy_against_time(table: Table, measure: str) -> Panel | None:
-    """Over the families on which every timed method has a score; None if there are none."""
+    """Plots each method's mean accuracy against its total CPU time.
+
+    It covers the families on which every timed method has a score, and is None if there are none.
+    """
     timed = table.keeping(~np.isnan(table[measure] + table["cpu_seconds"]))
     timed = timed.where(~np.isnan((timed[measure] + timed["cpu_seconds"]).sum(axis=1)))
     if not timed.methods or not len(timed):
@@ -54,6 +57,7 @@ def _families(table: Table, measure: str) -> Sheet:
 
 
 def report_page(table: Table, measure: str = "sp") -> str:
+    """Renders the HTML report: for each set, its plots, its summaries and a row per family."""
     parts = {name: table.of_set(name) for name in table.sets}
     sets = [
         {

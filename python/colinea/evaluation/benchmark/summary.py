@@ -7,7 +7,7 @@ import numpy as np
 
 from colinea.data.arrays import Doubles
 from colinea.evaluation.benchmark import statistics
-from colinea.evaluation.benchmark.groups import GROUPINGS, by_half
+from colinea.evaluation.benchmark.groups import GROUPINGS, by_half, parent_family
 from colinea.evaluation.benchmark.statistics import mean
 from colinea.evaluation.benchmark.table import Table
 from colinea.evaluation.reference import MEASURES
@@ -18,7 +18,7 @@ _MOST_COMPARED = 12
 
 
 def shown(table: Table, measure: str) -> Doubles:
-    """Accuracies in per cent. The position shift error stays in residues."""
+    """Scales a measure for display: accuracies in per cent, and the shift error in residues."""
     return table[measure] * (1 if measure == "pse" else 100)
 
 
@@ -31,7 +31,7 @@ def _total(values: Doubles) -> float:
 
 
 def overview(table: Table, measure: str = "sp") -> Sheet:
-    """Each method over the families that it finished."""
+    """Tabulates each method's accuracy, time and memory, over the families that it finished."""
     measures = [m for m in dict.fromkeys(["sp", "tc", measure]) if not np.isnan(table[m]).all()]
     rows = [
         [
@@ -50,6 +50,7 @@ def overview(table: Table, measure: str = "sp") -> Sheet:
 
 
 def means_by(table: Table, measure: str, grouping: str) -> Sheet:
+    """Tabulates each method's mean in each group of families, and the best-of-all ceiling."""
     values, sign = shown(table, measure), _sign(measure)
     groups = {
         label: statistics.complete_rows(values[members])
@@ -68,6 +69,7 @@ def means_by(table: Table, measure: str, grouping: str) -> Sheet:
 
 
 def wins(table: Table, measure: str) -> Sheet:
+    """Counts the families on which each method is the best, alone or in a tie."""
     values, sign = statistics.complete_rows(shown(table, measure)), _sign(measure)
     unique, tied, ceiling = statistics.wins(sign * values)
     rows = [
@@ -80,6 +82,7 @@ def wins(table: Table, measure: str) -> Sheet:
 
 
 def significance(table: Table, measure: str) -> Sheet:
+    """Compares the best methods in pairs, by one-sided Wilcoxon signed-rank tests."""
     values = _sign(measure) * table[measure]
     ranked = sorted(range(len(table.methods)), key=lambda k: -mean(values[:, k]))[:_MOST_COMPARED]
     rows = [
@@ -99,7 +102,7 @@ def significance(table: Table, measure: str) -> Sheet:
 
 
 def sweeps(table: Table, measure: str) -> Sheet:
-    """For each method that was run with several settings: choose on one half, test on the other."""
+    """Cross-validates each sweep: chooses a setting on half the families, and tests on the rest."""
     variants = defaultdict(list)
     for name in table.methods:
         variants[name.partition(":")[0]].append(name)
@@ -118,13 +121,24 @@ def sweeps(table: Table, measure: str) -> Sheet:
     return Sheet(f"{MEASURES[measure]}: parameter sweeps", header, rows)
 
 
+def _is_oxbench(table: Table) -> bool:
+    """By the set's name, or by most of its families': one alone may be a PDB code, as 1t46 is."""
+    names = [name.lstrip("_") for name in table.families["name"].tolist()]
+    subfamilies = sum(parent_family(name) != name for name in names)
+    return any("oxbench" in name.lower() for name in table.sets) or 2 * subfamilies > len(names)
+
+
 def summarise(table: Table, measure: str = "sp", in_full: bool = False) -> Iterator[Sheet]:
-    """All but the overview cover only the families that every method finished."""
+    """Yields the tables of one set; `in_full` adds more groupings and the statistical tests.
+
+    All but the overview cover only the families that every method finished.
+    """
     yield overview(table, measure)
     table = table.keeping(~np.isnan(table[measure]))
     if not table.methods:
         return
-    for grouping in GROUPINGS if in_full else ["subset"]:
+    suitable = [name for name in GROUPINGS if "OXBench" not in name or _is_oxbench(table)]
+    for grouping in suitable if in_full else ["subset"]:
         if len((sheet := means_by(table, measure, grouping)).header) > 2:
             yield sheet
     if (sheet := sweeps(table, measure)).rows:
