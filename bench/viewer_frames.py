@@ -22,7 +22,7 @@ FRAMES = """() => {
   return times.sort((a, b) => a - b)[50];
 }"""
 SEARCH = """() => {
-  element("search").value = "GLA";
+  element("search").value = "G.[LI]A";
   const start = performance.now();
   search();
   return performance.now() - start;

@@ -1,1 +1,1 @@
-"""Showing an alignment: the page, the notebook view and their colours."""
+"""Showing an alignment: the page, figures, the notebook view, and their colours and tracks."""

@@ -21,10 +21,11 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, **values: object) -> str:
-    """Bytes of a name that were not UTF-8 become question marks."""
+    """Fills a template, escaping the values. Bytes that were not UTF-8 become question marks."""
     return _environment().get_template(template).render(values).encode(errors="replace").decode()
 
 
 def write_page(page: str, path: PathLike) -> None:
+    """Writes a page in UTF-8, whole or not at all."""
     with open_output(path) as stream:
         stream.write(page.encode())

@@ -1,17 +1,25 @@
-// Scrolling, zooming, searching and pointing.
+// Scrolling, zooming, hiding, searching and pointing.
 
-const element = (id) => document.getElementById(id);
 const scroller = element("scroller");
 const FONT_SIZES = [1, 2, 4, 8, 11, 14, 18];
 let sizes;
 let matches = [];
 
-const redraw = () => draw(sizes, scroller);
+function redraw() {
+  const frame = frameOf(sizes, scroller);
+  draw(frame);
+  drawOverview(frame);
+}
+
+function repaint() {
+  paintMiniature(matches);
+  redraw();
+}
 
 function layOut() {
   sizes = measure();
   Object.assign(element("extent").style, {
-    width: `${sizes.left + view.panel.width * sizes.cellWidth + 8}px`,
+    width: `${sizes.left + view.columns.length * sizes.cellWidth + 8}px`,
     height: `${sizes.top + view.panel.names.length * sizes.cellHeight + 8}px`,
   });
   // The canvas must not be what makes the scroller overflow.
@@ -20,14 +28,23 @@ function layOut() {
   Object.assign(canvas.style, { width: `${clientWidth}px`, height: `${clientHeight}px` });
   canvas.width = clientWidth * devicePixelRatio;
   canvas.height = clientHeight * devicePixelRatio;
-  redraw();
+  repaint();
 }
 
 function zoom(steps) {
-  const [column, row] = [scroller.scrollLeft / sizes.cellWidth, scroller.scrollTop / sizes.cellHeight];
+  const [place, row] = [scroller.scrollLeft / sizes.cellWidth, scroller.scrollTop / sizes.cellHeight];
   view.fontSize = FONT_SIZES[FONT_SIZES.indexOf(view.fontSize) + steps] ?? view.fontSize;
   layOut();
-  scroller.scrollTo(column * sizes.cellWidth, row * sizes.cellHeight);
+  scroller.scrollTo(place * sizes.cellWidth, row * sizes.cellHeight);
+}
+
+function centreRow(row) {
+  scroller.scrollTop = row * sizes.cellHeight - (scroller.clientHeight - sizes.top) / 2;
+}
+
+// Scrolls until the place is this share of the way across the cells in sight.
+function bringPlace(place, share) {
+  scroller.scrollLeft = place * sizes.cellWidth - share * (scroller.clientWidth - sizes.left);
 }
 
 function showMatch(index) {
@@ -36,11 +53,8 @@ function showMatch(index) {
   const total = `${matches.length.toLocaleString("en")}${matches.length >= MOST_MATCHES ? "+" : ""}`;
   const none = element("search").value.trim() ? "no match" : "";
   element("found").value = match ? `${index + 1} of ${total}` : none;
-  if (match) {
-    scroller.scrollTop = match.row * sizes.cellHeight - (scroller.clientHeight - sizes.top) / 2;
-    const margin = (scroller.clientWidth - sizes.left) / 3;
-    if (match.end) scroller.scrollLeft = match.first * sizes.cellWidth - margin;
-  }
+  if (match) centreRow(match.row);
+  if (match?.end) bringPlace(placeOf(match.first), 1 / 3);
   redraw();
 }
 
@@ -53,11 +67,12 @@ function search() {
     if (!view.matchesByRow.has(match.row)) view.matchesByRow.set(match.row, []);
     view.matchesByRow.get(match.row).push(match);
   }
+  paintMiniature(matches);
   showMatch(0);
 }
 
 function chooseColouring() {
-  view.colouring = element("colouring").value;
+  view.scheme = data.schemes[element("colouring").value];
   const legend = element("legend");
   legend.replaceChildren();
   const addKey = (meaning, style) => {
@@ -65,16 +80,29 @@ function chooseColouring() {
     Object.assign(swatch.style, style);
     legend.append(swatch, meaning);
   };
-  for (const [meaning, background] of Object.entries(COLOURINGS[view.colouring].legend)) {
-    addKey(meaning, { background });
-  }
+  // The classes of residues would crowd out the status line.
+  const keys = view.scheme.by === "letter" ? {} : view.scheme.legend;
+  for (const [meaning, background] of Object.entries(keys)) addKey(meaning, { background });
   if (view.panel.regions.length) addKey("conserved region", { outline: `1.5px solid ${INK}` });
 }
+
+// Hides the gappy columns, and scrolls until this one is at the left.
+function showFrom(column) {
+  view.columns = columnsWithin(view.panel, Number(element("gaps").value));
+  const [hidden, all] = [view.panel.width - view.columns.length, view.panel.width];
+  const count = (number) => number.toLocaleString("en");
+  element("hidden").textContent = hidden ? `${count(hidden)} of ${count(all)} columns hidden` : "";
+  layOut();
+  bringPlace(placeOf(column), 0);
+  redraw();
+}
+
+const chooseGaps = () => showFrom(view.columns[Math.round(scroller.scrollLeft / sizes.cellWidth)] ?? view.panel.core);
 
 function choosePanel() {
   view.panel = data.panels[element("panel").selectedIndex];
   chooseColouring();
-  layOut();
+  showFrom(view.panel.core);
   search();
 }
 
@@ -83,10 +111,15 @@ function point({ offsetX, offsetY }) {
     const index = Math.floor((offset + scrolled) / size);
     return offset >= 0 && index < count ? index : null;
   };
-  const { panel } = view;
+  const { panel, columns } = view;
   const row = inside(offsetY - sizes.top, scroller.scrollTop, sizes.cellHeight, panel.names.length);
-  const column = inside(offsetX - sizes.left, scroller.scrollLeft, sizes.cellWidth, panel.width);
-  element("status").textContent = describeCell(panel, row, column);
+  const place = inside(offsetX - sizes.left, scroller.scrollLeft, sizes.cellWidth, columns.length);
+  element("status").textContent = describeCell(panel, row, place === null ? null : columns[place]);
+}
+
+function goTo({ offsetX, offsetY }) {
+  centreRow((view.panel.names.length * offsetY) / overview.clientHeight);
+  bringPlace((view.columns.length * offsetX) / overview.clientWidth, 1 / 2);
 }
 
 Promise.all(data.panels.map(unpackPanel)).then(() => {
@@ -94,8 +127,11 @@ Promise.all(data.panels.map(unpackPanel)).then(() => {
   new ResizeObserver(layOut).observe(scroller);
   scroller.addEventListener("scroll", redraw);
   canvas.addEventListener("pointermove", point);
+  overview.addEventListener("pointerdown", (event) => (overview.setPointerCapture(event.pointerId), goTo(event)));
+  overview.addEventListener("pointermove", (event) => overview.hasPointerCapture(event.pointerId) && goTo(event));
   element("panel").addEventListener("change", choosePanel);
-  element("colouring").addEventListener("change", () => (chooseColouring(), redraw()));
+  element("colouring").addEventListener("change", () => (chooseColouring(), repaint()));
+  element("gaps").addEventListener("change", chooseGaps);
   element("smaller").addEventListener("click", () => zoom(-1));
   element("larger").addEventListener("click", () => zoom(1));
   element("search").addEventListener("input", search);

@@ -1,12 +1,22 @@
-// What viewer.py packed, and searching in it. A panel has two bytes per cell: a letter, and marks.
+// What viewer_page.py packed, and what of it is shown. A panel has two bytes per cell: a letter, and
+// marks. A column is one of the panel's; a place is an index among the columns that are not hidden.
 
 "use strict";
 
-const data = JSON.parse(document.getElementById("data").textContent);
-const { LEVELS, UNKNOWN, MISALIGNED, CONSERVED, COMPARED } = data.marks;
+const element = (id) => document.getElementById(id);
+const data = JSON.parse(element("data").textContent);
+const { LEVELS, UNKNOWN, MISALIGNED, CONSERVED } = data.marks;
 const GAP = "-".charCodeAt(0);
-const MOST_MATCHES = 100000;
 const decoder = new TextDecoder();
+
+const view = {
+  panel: null,
+  columns: null, // the column at each place
+  scheme: null,
+  fontSize: 14,
+  matchesByRow: new Map(),
+  match: null,
+};
 
 async function unpack(base64) {
   const text = atob(base64);
@@ -17,62 +27,42 @@ async function unpack(base64) {
 }
 
 async function unpackPanel(panel) {
-  [panel.letters, panel.marks] = await Promise.all([panel.letters, panel.marks].map(unpack));
+  await Promise.all(Object.entries(panel.packed).map(async ([name, text]) => (panel[name] = await unpack(text))));
+  delete panel.packed;
 }
 
-function rowText(panel, row, first = 0, end = panel.width) {
-  return decoder.decode(panel.letters.subarray(row * panel.width + first, row * panel.width + end));
+const rowLetters = (panel, row) => panel.letters.subarray(row * panel.width, (row + 1) * panel.width);
+
+function columnsWithin(panel, mostGapPercent) {
+  const all = new Int32Array(panel.width).map((_, column) => column);
+  return all.filter((column) => panel.gapPercents[column] <= mostGapPercent);
 }
 
-// Where the motif lies in one row's letters, whatever gaps or case it has there.
-function* motifSpans(letters, motif) {
-  const upper = (column) => (letters[column] >= 97 ? letters[column] - 32 : letters[column]);
-  for (let first = 0; first < letters.length; first++) {
-    if (upper(first) !== motif[0]) continue;
-    let end = first + 1;
-    let matched = 1;
-    for (; matched < motif.length && end < letters.length; end++) {
-      if (letters[end] === GAP) continue;
-      if (upper(end) !== motif[matched]) break;
-      matched++;
-    }
-    if (matched === motif.length) {
-      yield { first, end };
-      first = end - 1;
-    }
+// The place of a column or, if it is hidden, of the next that is shown.
+function placeOf(column) {
+  let [low, high] = [0, view.columns.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (view.columns[middle] < column) low = middle + 1;
+    else high = middle;
   }
-}
-
-// Matches of names come first, and have no columns.
-function findMatches(panel, query) {
-  const matches = [];
-  const wanted = query.trim().toUpperCase();
-  if (!wanted) return matches;
-  panel.names.forEach((name, row) => name.toUpperCase().includes(wanted) && matches.push({ row }));
-  const residues = wanted.replace(/[\s.-]/g, "");
-  if (!/^[A-Z*?]+$/.test(residues)) return matches;
-  const motif = new TextEncoder().encode(residues);
-  for (let row = 0; row < panel.names.length && matches.length < MOST_MATCHES; row++) {
-    const letters = panel.letters.subarray(row * panel.width, (row + 1) * panel.width);
-    for (const span of motifSpans(letters, motif)) matches.push({ row, ...span });
-  }
-  return matches.slice(0, MOST_MATCHES);
+  return low;
 }
 
 function describeCell(panel, row, column) {
   const parts = [];
   const percent = (share) => `${Math.round(100 * share)}%`;
   if (row !== null) parts.push(panel.names[row]);
-  if (row !== null && column !== null && rowText(panel, row, column, column + 1) !== "-") {
-    const residues = rowText(panel, row, 0, column + 1).replaceAll("-", "");
+  if (row !== null && column !== null && rowLetters(panel, row)[column] !== GAP) {
+    const residues = decoder.decode(rowLetters(panel, row).subarray(0, column + 1)).replaceAll("-", "");
     const marks = panel.marks[row * panel.width + column];
-    parts.push(residues.at(-1) + residues.length);
+    parts.push(residues.at(-1) + (panel.firstResidues[row] + residues.length - 1));
     if ((marks & UNKNOWN) !== UNKNOWN) parts.push(`confidence ${percent((marks & UNKNOWN) / LEVELS)}`);
     if (marks & MISALIGNED) parts.push("misaligned");
     if (marks & CONSERVED) parts.push("in a conserved region");
   }
   if (column !== null) {
-    parts.push(`column ${column + 1}`, `conservation ${percent(panel.tracks.Conservation[column])}`);
+    parts.push(`column ${panel.firstColumn + column}`, `conservation ${percent(panel.tracks.Conservation[column])}`);
   }
   return parts.join(" · ");
 }

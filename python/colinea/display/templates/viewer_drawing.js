@@ -1,56 +1,51 @@
 // Only the cells in sight are drawn, so a frame costs the same however large the alignment is.
 
-const canvas = document.querySelector("canvas");
+const canvas = element("cells");
 const context = canvas.getContext("2d");
 const cellCanvas = document.createElement("canvas");
-const INK = "#1c2430";
-const WHITE = "#ffffff";
+const { INK, QUIET, FAINT } = data.inks;
+const FOUND = "#e0005a";
 const RULER_HEIGHT = 20;
+const LOGO_HEIGHT = data.logoLetters.length ? 64 : 0;
 const TRACK_HEIGHT = 26;
 const CONSENSUS_HEIGHT = 18;
 const SMALLEST_LEGIBLE = 8;
-const TRACK_COLOURS = { Conservation: "#6c7fd8", Confidence: "#3fa572" };
 
-const view = { panel: null, colouring: null, fontSize: 14, matchesByRow: new Map(), match: null };
-
-// A colour as one pixel of an ImageData, mixed with white.
-function pixel(colour, strength = 1) {
-  const channel = (k) => 255 - strength * (255 - parseInt(colour.slice(k, k + 2), 16));
-  return new Uint32Array(Uint8ClampedArray.of(channel(1), channel(3), channel(5), 255).buffer)[0];
+// A colour as one pixel of an ImageData.
+function pixel(colour) {
+  const channel = (k) => parseInt(colour.slice(k, k + 2), 16);
+  return new Uint32Array(Uint8Array.of(channel(1), channel(3), channel(5), 255).buffer)[0];
 }
 
-const BLANK = pixel(WHITE);
-const ramp = (count, colourAt) => Uint32Array.from({ length: count }, (_, k) => colourAt(k));
-const byLetter = ramp(128, (code) => pixel(data.colours[String.fromCharCode(code).toUpperCase()] ?? WHITE));
-const byConservation = ramp(101, (k) => pixel("#8c9cf0", k / 100));
-const [DOUBTFUL, CERTAIN] = ["#f2825b", "#7fcfa4"];
-const byConfidence = ramp(UNKNOWN + 1, (level) => {
-  const lean = (2 * level) / LEVELS - 1;
-  return level > LEVELS ? BLANK : pixel(lean < 0 ? DOUBTFUL : CERTAIN, 0.15 + 0.85 * Math.abs(lean));
-});
-const [AGREES, DIFFERS] = ["#9cc3f5", "#ffd92e"];
-const byAgreement = ramp(256, (marks) =>
-  marks & COMPARED ? pixel(marks & MISALIGNED ? DIFFERS : AGREES, marks & CONSERVED ? 1 : 0.45) : BLANK,
-);
+const BLANK = pixel("#ffffff");
+for (const scheme of Object.values(data.schemes)) scheme.pixels = Uint32Array.from(scheme.palette, pixel);
 
-const COLOURINGS = {
-  Residue: { paint: (letter) => byLetter[letter], legend: {} },
-  Conservation: {
-    paint: (letter, marks, column) =>
-      (letter & ~32) === view.panel.consensus.charCodeAt(column)
-        ? byConservation[Math.round(100 * view.panel.tracks.Conservation[column])]
-        : BLANK,
-    legend: { "as the consensus": "#8c9cf0" },
-  },
-  Confidence: {
-    paint: (letter, marks) => byConfidence[marks & UNKNOWN],
-    legend: { doubtful: DOUBTFUL, certain: CERTAIN },
-  },
-  Agreement: {
-    paint: (letter, marks) => byAgreement[marks],
-    legend: { "as the reference": AGREES, misaligned: DIFFERS },
-  },
+// A cell's index in a palette, by what Scheme in colours.py calls `by`.
+const CELL_VALUES = {
+  letter: (panel, at) => panel.letters[at],
+  marks: (panel, at) => panel.marks[at],
+  conservation: (panel, at, column) =>
+    (panel.letters[at] & ~32) === panel.consensus.charCodeAt(column)
+      ? Math.round(100 * panel.tracks.Conservation[column])
+      : 0,
 };
+
+// Fills a canvas with a pixel for each of these cells.
+function paintCells(target, rows, columns) {
+  const { panel, scheme } = view;
+  const valueOf = CELL_VALUES[scheme.by];
+  const image = new ImageData(columns.length, rows.length);
+  const pixels = new Uint32Array(image.data.buffer);
+  let k = 0;
+  for (const row of rows) {
+    for (let place = 0; place < columns.length; place++) {
+      const at = row * panel.width + columns[place];
+      pixels[k++] = panel.letters[at] === GAP ? BLANK : scheme.pixels[valueOf(panel, at, columns[place])];
+    }
+  }
+  [target.width, target.height] = [image.width, image.height];
+  target.getContext("2d").putImageData(image, 0, 0);
+}
 
 const monospace = (size) => `${size}px ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace`;
 
@@ -60,13 +55,13 @@ function measure() {
   context.font = monospace(fontSize);
   const isLegible = fontSize >= SMALLEST_LEGIBLE;
   const cellWidth = isLegible ? context.measureText("M".repeat(100)).width / 100 : 0.6 * fontSize;
-  const longest = panel.labels.reduce((most, label) => Math.max(most, label.length), 0);
+  const longest = panel.labels.reduce((most, label) => Math.max(most, label.length), 13);
   return {
     isLegible,
     cellWidth,
     cellHeight: Math.round(fontSize * 1.25),
-    left: Math.round(Math.min(30, Math.max(13, longest)) * 7.3 + 16),
-    top: RULER_HEIGHT + TRACK_HEIGHT * Object.keys(panel.tracks).length + CONSENSUS_HEIGHT,
+    left: Math.round(longest * 7.3 + 16),
+    top: RULER_HEIGHT + LOGO_HEIGHT + TRACK_HEIGHT * Object.keys(panel.tracks).length + CONSENSUS_HEIGHT,
   };
 }
 
@@ -79,45 +74,36 @@ function clipped(x, y, width, height, drawInside) {
   context.restore();
 }
 
-function drawCells({ firstRow, endRow, first, end, x, y, cellWidth, cellHeight, isLegible }) {
-  const { panel } = view;
-  const { paint } = COLOURINGS[view.colouring];
-  const image = new ImageData(end - first, endRow - firstRow);
-  const pixels = new Uint32Array(image.data.buffer);
-  for (let row = firstRow, k = 0; row < endRow; row++) {
-    for (let column = first, at = row * panel.width + first; column < end; column++, at++) {
-      const letter = panel.letters[at];
-      pixels[k++] = letter === GAP ? BLANK : paint(letter, panel.marks[at], column);
-    }
-  }
-  [cellCanvas.width, cellCanvas.height] = [image.width, image.height];
-  cellCanvas.getContext("2d").putImageData(image, 0, 0);
+function drawCells({ firstRow, endRow, first, columns, x, y, cellWidth, cellHeight, isLegible }) {
+  const rows = Array.from({ length: endRow - firstRow }, (_, k) => firstRow + k);
+  paintCells(cellCanvas, rows, columns);
   context.imageSmoothingEnabled = false;
-  context.drawImage(cellCanvas, x(first), y(firstRow), image.width * cellWidth, image.height * cellHeight);
+  context.drawImage(cellCanvas, x(first), y(firstRow), columns.length * cellWidth, rows.length * cellHeight);
   if (!isLegible) return;
   context.font = monospace(view.fontSize);
-  for (let row = firstRow; row < endRow; row++) {
-    const text = rowText(panel, row, first, end);
-    for (const [colour, hidden] of [[INK, /-/g], ["#b4bbc5", /[^-]/g]]) {
+  for (const row of rows) {
+    const letters = rowLetters(view.panel, row);
+    const text = String.fromCharCode(...columns.map((column) => letters[column]));
+    for (const [colour, hidden] of [[INK, /-/g], [FAINT, /[^-]/g]]) {
       context.fillStyle = colour;
       context.fillText(text.replace(hidden, " "), x(first), y(row + 0.55));
     }
   }
 }
 
-function drawOutlines({ firstRow, endRow, x, y, cellWidth, cellHeight }) {
+function drawOutlines({ firstRow, endRow, x, y, cellHeight }) {
+  const outline = (first, end, row, rows) => {
+    const left = x(placeOf(first));
+    context.strokeRect(left, y(row), x(placeOf(end)) - left, rows * cellHeight);
+  };
   context.strokeStyle = INK;
   context.lineWidth = 1.5;
-  for (const [first, end] of view.panel.regions) {
-    const height = (endRow - firstRow) * cellHeight;
-    context.strokeRect(x(first), y(firstRow), (end - first) * cellWidth, height);
-  }
-  context.strokeStyle = "#e0005a";
+  for (const [first, end] of view.panel.regions) outline(first, end, firstRow, endRow - firstRow);
+  context.strokeStyle = FOUND;
   for (let row = firstRow; row < endRow; row++) {
     for (const match of view.matchesByRow.get(row) ?? []) {
-      if (!match.end) continue;
       context.lineWidth = match === view.match ? 3.5 : 1.5;
-      context.strokeRect(x(match.first), y(row), (match.end - match.first) * cellWidth, cellHeight);
+      if (match.end) outline(match.first, match.end, row, 1);
     }
   }
 }
@@ -130,59 +116,116 @@ function drawNames({ firstRow, endRow, y, left, cellHeight, isLegible }) {
       context.fillRect(0, y(row), left, cellHeight);
     }
     context.fillStyle = INK;
-    if (isLegible) context.fillText(view.panel.labels[row].slice(0, 60), 10, y(row + 0.55));
+    if (isLegible) context.fillText(view.panel.labels[row], 10, y(row + 0.55));
   }
 }
 
-function drawTracks({ first, end, x, top, cellWidth, isLegible }) {
-  const step = [10, 20, 50, 100, 200].find((columns) => columns * cellWidth >= 60);
+// Columns keep their numbers when others are hidden, and a wedge stands where those were.
+function drawRuler({ first, columns, x, left, width, cellWidth, isLegible }) {
+  const step = [10, 20, 50, 100, 200].find((count) => count * cellWidth >= 60);
+  const { firstColumn } = view.panel;
   context.font = "11px system-ui, sans-serif";
-  context.fillStyle = "#5b6675";
   context.textAlign = "center";
-  for (let number = step * Math.ceil((first + 1) / step); number <= end; number += step) {
-    context.fillText(number, x(number - 0.5), 9);
-    context.fillRect(x(number - 0.5) - 0.5, RULER_HEIGHT - 4, 1, 4);
-  }
-  context.textAlign = "left";
-  Object.entries(view.panel.tracks).forEach(([name, shares], index) => {
-    context.fillStyle = TRACK_COLOURS[name];
-    const floor = RULER_HEIGHT + TRACK_HEIGHT * (index + 1) - 2;
-    for (let column = first; column < end; column++) {
-      context.fillRect(x(column), floor, cellWidth - (isLegible ? 1 : 0), (4 - TRACK_HEIGHT) * shares[column]);
+  columns.forEach((column, k) => {
+    const place = first + k;
+    if ((firstColumn + place) % step === 0) {
+      context.fillStyle = QUIET;
+      // A number that is cut off would read as another.
+      const [centre, half] = [x(place + 0.5), context.measureText(firstColumn + column).width / 2];
+      if (centre - half >= left && centre + half <= width) context.fillText(firstColumn + column, centre, 8);
+      context.fillRect(centre - 0.5, RULER_HEIGHT - 5, 1, 4);
+    }
+    if (isLegible && column !== (view.columns[place - 1] ?? -1) + 1) {
+      context.fillStyle = "#e8841f";
+      context.fill(new Path2D(`M${x(place)} ${RULER_HEIGHT} l-3 -5 h6 z`));
     }
   });
+  context.textAlign = "left";
+}
+
+function drawLogo({ first, columns, x, cellWidth, isLegible }) {
+  context.font = `bold ${monospace(100)}`;
+  context.textBaseline = "alphabetic";
+  const glyphs = data.logoLetters.map(([letter, colour]) => ({ letter, colour, box: context.measureText(letter) }));
+  columns.forEach((column, k) => {
+    const heightOf = (index) => (view.panel.logo[column * glyphs.length + index] / 255) * (LOGO_HEIGHT - 4);
+    const stack = glyphs.map((glyph, index) => [heightOf(index), glyph]).sort((a, b) => a[0] - b[0]);
+    let y = RULER_HEIGHT + LOGO_HEIGHT - 2;
+    for (const [height, { letter, colour, box }] of stack) {
+      y -= height;
+      if (height < 0.5) continue;
+      context.fillStyle = colour;
+      if (!isLegible) {
+        context.fillRect(x(first + k), y, cellWidth, height);
+        continue;
+      }
+      const across = (cellWidth - 0.5) / (box.actualBoundingBoxLeft + box.actualBoundingBoxRight);
+      const down = height / (box.actualBoundingBoxAscent + box.actualBoundingBoxDescent);
+      context.save();
+      context.transform(across, 0, 0, down, x(first + k), y);
+      context.fillText(letter, box.actualBoundingBoxLeft, box.actualBoundingBoxAscent);
+      context.restore();
+    }
+  });
+  context.textBaseline = "middle";
+}
+
+function drawTracks({ first, columns, x, top, cellWidth, isLegible }) {
+  Object.entries(view.panel.tracks).forEach(([name, shares], index) => {
+    context.fillStyle = data.trackColours[name];
+    const floor = RULER_HEIGHT + LOGO_HEIGHT + TRACK_HEIGHT * (index + 1) - 2;
+    columns.forEach((column, k) => {
+      context.fillRect(x(first + k), floor, cellWidth - (isLegible ? 1 : 0), (4 - TRACK_HEIGHT) * shares[column]);
+    });
+  });
+  if (!isLegible) return;
   context.font = `bold ${monospace(view.fontSize)}`;
   context.fillStyle = INK;
-  if (isLegible) context.fillText(view.panel.consensus.slice(first, end), x(first), top - CONSENSUS_HEIGHT / 2);
+  const consensus = Array.from(columns, (column) => view.panel.consensus[column]).join("");
+  context.fillText(consensus, x(first), top - CONSENSUS_HEIGHT / 2);
 }
 
 function drawTrackNames({ top }) {
   context.font = "12px system-ui, sans-serif";
-  context.fillStyle = "#5b6675";
+  context.fillStyle = QUIET;
+  if (LOGO_HEIGHT) context.fillText("Logo", 10, RULER_HEIGHT + LOGO_HEIGHT / 2);
   Object.keys(view.panel.tracks).forEach((name, index) => {
-    context.fillText(name, 10, RULER_HEIGHT + TRACK_HEIGHT * (index + 0.55));
+    context.fillText(name, 10, RULER_HEIGHT + LOGO_HEIGHT + TRACK_HEIGHT * (index + 0.55));
   });
   context.fillText("Consensus", 10, top - CONSENSUS_HEIGHT / 2);
 }
 
-function draw(sizes, { scrollLeft, scrollTop, clientWidth: width, clientHeight: height }) {
+// The places and rows in sight, and where each is on the canvas.
+function frameOf(sizes, { scrollLeft, scrollTop, clientWidth: width, clientHeight: height }) {
   const { left, top, cellWidth, cellHeight } = sizes;
-  const frame = {
+  const first = Math.max(0, Math.floor(scrollLeft / cellWidth));
+  const end = Math.max(first, Math.ceil((scrollLeft + width - left) / cellWidth));
+  return {
     ...sizes,
-    first: Math.max(0, Math.floor(scrollLeft / cellWidth)),
-    end: Math.min(view.panel.width, Math.ceil((scrollLeft + width - left) / cellWidth)),
+    width,
+    height,
+    first,
+    columns: view.columns.subarray(first, end),
     firstRow: Math.max(0, Math.floor(scrollTop / cellHeight)),
     endRow: Math.min(view.panel.names.length, Math.ceil((scrollTop + height - top) / cellHeight)),
-    x: (column) => left + column * cellWidth - scrollLeft,
+    x: (place) => left + place * cellWidth - scrollLeft,
     y: (row) => top + row * cellHeight - scrollTop,
   };
+}
+
+function draw(frame) {
+  const { left, top, width, height } = frame;
   context.setTransform(canvas.width / width, 0, 0, canvas.height / height, 0, 0);
   context.clearRect(0, 0, width, height);
   context.textBaseline = "middle";
   drawTrackNames(frame);
-  clipped(left, 0, width, top, () => drawTracks(frame));
+  clipped(left, 0, width, top, () => {
+    drawRuler(frame);
+    if (LOGO_HEIGHT) drawLogo(frame);
+    drawTracks(frame);
+  });
   clipped(0, top, left - 4, height, () => drawNames(frame));
-  if (frame.end <= frame.first || frame.endRow <= frame.firstRow) return;
+  if (!frame.columns.length || frame.endRow <= frame.firstRow) return;
   clipped(left, top, width, height, () => {
     drawCells(frame);
     drawOutlines(frame);
