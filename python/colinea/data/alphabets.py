@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from colinea.data.arrays import Doubles
+from colinea.data.caching import cached_property
 
 
 @dataclass(frozen=True, eq=False)
