@@ -31,8 +31,8 @@ from colinea.io.secondary_structure import load_states
 from colinea.io.sources import load_records, load_tree
 from colinea.io.structures import load_chains
 from colinea.stages.guide_tree import cluster
+from format_samples import SAMPLES, written
 from proteins import backbone, macsim, pdb, uniprot
-from samples import SAMPLES, written
 from simulate import family, fasta
 
 pytestmark = [
@@ -117,6 +117,11 @@ SEQUENCE_FILES = {name: text for name, (text, _) in SAMPLES.items()} | {
         "interleave;\nmatrix\n'a b' AC [1]\nc .{AG}\n\n'a b' GT\nc ~.\n;end;\n"
         "begin sets; charset x = 1-4; end;\n"
     ),
+    "sequential phylip": "2 12\nSalmonellaMKVLA\nTWQREDF\nDrosophilaMK-LA\nTWQ-EDF\n",
+    "annotated stockholm": (
+        "# STOCKHOLM 1.0\n#=GF ID x\n#=GS a AC P1\n\na ACG\n#=GR a SS (..\nb A-G\n#=GC RF x.x\n\n"
+        "a UU\n#=GR a SS .)\nb U-\n#=GC RF xx\n//\n"
+    ),
     "xml": macsim({"a": "ac-de", "b": "ACWDE"}, "1 1 0 1 0"),
     "gzip": gzip.compress(fasta(family(3)).encode(), mtime=0),
 }
@@ -142,7 +147,7 @@ def plain_fasta(text):
     for line in text.split("\n"):
         if line.lstrip(" \t\xa0\ufeff").startswith(">"):
             records.append([line.partition(">")[2].rstrip(), ""])
-        elif records and not line.lstrip(" \t").startswith(";"):
+        elif records and not line.lstrip(" \t").startswith((";", "#")):
             records[-1][1] += re.sub(r"[^A-Za-z*?]", "", line)
     return [(name, residues.encode()) for name, residues in records]
 
@@ -170,7 +175,13 @@ def awkward_alignment(generator):
     letters = generator.choice(["ACGT-", "acgun--", "MKVLUOJBZXmkvl*?--", "A------"])
     width = generator.choice([1, 2, 10, 50, 60, 61, 130])
     rows = ["".join(generator.choices(letters, k=width)) for _ in names]
+    rows[-1] = letters[0] + rows[-1][1:]  # a file without residues is refused
     return colinea.read_alignment(zip(names, rows, strict=True))
+
+
+def unknowns_alike(row):
+    text = row if isinstance(row, str) else row.decode()
+    return re.sub("(?i)[*?BJOUZNX]", "X", text)
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -190,6 +201,10 @@ def test_whatever_is_written_is_read_back(format):
                 raise AssertionError(stream.getvalue()) from error
             if format in ("a2m", "a3m"):
                 rows, expected = ([row.upper() for row in each] for each in (rows, expected))
+            if format in ("a2m", "a3m", "nexus"):
+                rows, expected = (
+                    [unknowns_alike(row) for row in each] for each in (rows, expected)
+                )
             assert rows == expected, stream.getvalue()
 
 

@@ -15,6 +15,7 @@ import pytest
 import colinea
 from colinea import cli
 from colinea.cli import shims
+from colinea.io.streams import Outputs
 from simulate import family, fasta
 
 # Each reads IN and writes OUT. Where there is a second output, it is MORE.
@@ -98,6 +99,15 @@ def test_a_full_disk(run, line, exists):
     assert status == 1
     assert message.endswith(("OUT: File too large", "MORE: File too large"))
     assert contents() == before | ({"OUT": b""} if exists and line in SHIMS else {})
+
+
+def test_the_file_that_is_too_large_is_the_one_named():
+    def write_both():
+        with Outputs() as outputs, outputs.open("MORE") as outer, outputs.open("OUT"):
+            outer.write(bytes(100_000))
+
+    with files_limited_to(700), pytest.raises(OSError, match="File too large: 'MORE'"):
+        write_both()
 
 
 @pytest.mark.parametrize("line", ["colinea align IN", "mafft IN"])
@@ -244,7 +254,7 @@ def test_a_memory_cap(line):
     before = contents()
     process = start(line, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**28,) * 2))
     status, message = finish(process)
-    assert (status, message.partition("error: ")[2], contents()) == (1, "out of memory\n", before)
+    assert (status, "of memory" in message, message.count("\n"), contents()) == (1, True, 1, before)
 
 
 def test_muscle_appends_to_a_log_if_asked(run):

@@ -1,3 +1,4 @@
+import gzip
 import io
 import itertools
 import re
@@ -13,15 +14,31 @@ from simulate import fasta, random_sequence
 
 class Endless(io.TextIOBase):
     def __init__(self, head, repeated):
-        self.pieces = itertools.chain([head], itertools.repeat(repeated, 100))
+        self.pieces = itertools.chain([head + repeated], itertools.repeat(repeated, 100))
 
     def read(self, size):
-        return next(self.pieces)
+        return next(self.pieces) if size else ""
 
 
 def test_one_endless_sequence_is_refused_without_reading_it_all():
     with pytest.raises(colinea.TooLargeError, match="record 2: has more than 10,000,000 residues"):
         colinea.align(Endless(">a\nACGT\n>b\n", "ACGT" * 250_000 + "\n"))
+
+
+@pytest.mark.parametrize("filler", ["-", "\n"])
+@pytest.mark.parametrize("head", ["", ">a\nMKV", "CLUSTAL\n\na MKV"])
+def test_a_compressed_file_of_endless_gaps_or_line_ends_is_refused(tmp_path, head, filler):
+    gigabytes = gzip.compress(head.encode()) + gzip.compress(filler.encode() * 10**6) * 5000
+    (tmp_path / "in.gz").write_bytes(gigabytes)
+    with pytest.raises(colinea.TooLargeError, match=r"in\.gz: has a run of more than 50,000,000"):
+        colinea.read_alignment(tmp_path / "in.gz")
+
+
+@pytest.mark.parametrize(("head", "opening"), [(">a\n", "A"), ("", "\n>a\nA"), ("CLUSTAL\n", "A")])
+def test_endless_gaps_with_a_few_residues_stop_before_memory_runs_out(monkeypatch, head, opening):
+    monkeypatch.setattr("colinea.runtime.machine.usable_memory", lambda: 50e6)
+    with pytest.raises(colinea.TooLargeError, match="reading it needs about"):
+        colinea.read_alignment(Endless(head, opening + "-" * 10**6))
 
 
 def test_a_sequence_past_the_limit_is_named():

@@ -6,6 +6,7 @@ from colinea.io.sources import load_records
 from simulate import BASES, family
 
 DNA, PROTEINS = family(3, 90, letters=BASES), family(3)
+PRIMER = "GAYTGYRYNMTHMGNCCNRRHYTBWSNAARYTNGAY"
 
 
 @pytest.mark.parametrize(
@@ -17,6 +18,9 @@ DNA, PROTEINS = family(3, 90, letters=BASES), family(3)
         ([*DNA, "N" * 200, DNA[0] + "RYKMSWBDHV", ""], "dna"),
         ([s.replace("T", "U").replace("A", "I", 2) for s in DNA], "rna"),
         (["ACGT", "AGT"], "dna"),
+        ([DNA[0], *[PRIMER] * 9], "dna"),
+        ([*PROTEINS, PRIMER], "protein"),
+        (["MKRSHDKRSYWKKRSRSRDHKSRSVKKRS"], "protein"),
         (PROTEINS, "protein"),
         (["MKVAT", "MKAT"], "protein"),
         ([*PROTEINS, "GATTACA", "X" * 80, "GA" * 40], "protein"),
@@ -25,6 +29,10 @@ DNA, PROTEINS = family(3, 90, letters=BASES), family(3)
 )
 def test_detection(sequences, expected):
     assert detect_type(load_records(sequences)) == expected
+
+
+def test_a_degenerate_primer_can_be_added_to_genes():
+    assert colinea.add(colinea.align(DNA), [PRIMER]).records.residues[-1] == PRIMER.encode()
 
 
 @pytest.mark.parametrize("sequences", [[*PROTEINS, DNA[0]], [*DNA, PROTEINS[0]]])

@@ -6,6 +6,7 @@ import pytest
 
 import colinea
 from colinea.io.sources import load_records
+from simulate import BASES, random_sequence
 
 CLEAN = ">one first\nMKVLATWQRE\nDFGH\n>two\nMKLATWQREDF\n"
 
@@ -38,6 +39,8 @@ SAME_AS_CLEAN = {
     "joined gzip": gzip.compress(CLEAN[:20].encode()) + gzip.compress(CLEAN[20:].encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
+    "hash comments": "# made by hand\n" + CLEAN.replace("DFGH", "#the end\nDFGH") + "# done\n",
+    "frameshift marks": CLEAN.replace("MKL", "MK!!L"),
 }
 
 
@@ -53,11 +56,12 @@ def test_a_file_as_people_save_it(read, variant):
     ("content", "message"),
     [
         ("", "in.fa: no sequences"),
+        (">a\n>b, unknown\n--\n", "in.fa: has names, but no residues at all"),
         ("just some words\n", "no sequences.*'>'"),
         (CLEAN.replace("DFGH", "DF%H"), r"record 1 \('one first'\), line 3: '%'"),
         ("Title\n\n" + CLEAN.replace("KLA", "KéA"), r"record 2 \('two'\), line 7: 'é'"),
         (CLEAN.rstrip() + CLEAN, "line 5: '>'"),
-        (CLEAN.replace(">two", "seq2"), "line 4: looks like a header without"),
+        (CLEAN.replace(">two", "seq2"), "line 4: 'seq2' looks like words, or a header without"),
         ("MKVLATWQREDFGHMKVLATWQ\n" + CLEAN, "line 1: looks like a sequence"),
         ('">zero, quoted"\nMKV\n' + CLEAN, "line 1: a header must start"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
@@ -67,6 +71,52 @@ def test_a_file_as_people_save_it(read, variant):
 def test_a_fault_is_named(read, content, message):
     with pytest.raises(colinea.InputError, match=message):
         read(content)
+
+
+PROTEIN, GENE = random_sequence(70), random_sequence(70, letters=BASES)
+
+
+@pytest.mark.parametrize("piece", [9, 1000])
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        (f"{PROTEIN}\nChicken\n{PROTEIN}", 2),
+        (f"{PROTEIN.lower()}\nChicken\n{PROTEIN.lower()}", 2),
+        (f"{GENE.lower()}\nchicken\n{GENE.lower()}", 2),
+        (f"{GENE}\nMOUSE\n{GENE}", 2),
+        (f"{PROTEIN}\nP12345\n{PROTEIN}", 2),
+        (f"mitochondrial\n{PROTEIN}", 1),
+        (f"subunit I partial cds\n{GENE}", 1),
+        (f"{PROTEIN}\n\nDownloaded from the lab server", 3),
+        (f"{PROTEIN}\nDownloaded from\nthe server", 2),
+        (f"{PROTEIN}\n\nThanks", 3),
+        (f"{PROTEIN}\n{PROTEIN[:30]}\nthanks", 3),
+        ("Sequence unavailable", 1),
+        ("No UTR is annotated for this transcript", 1),
+    ],
+)
+def test_words_among_residues_are_named_by_their_line(read, monkeypatch, piece, body, line):
+    monkeypatch.setattr("colinea.io.streams._PIECE", piece)
+    with pytest.raises(colinea.InputError, match=rf"record 2 .*, line {line + 3}: .* like words"):
+        read(f">a\n{PROTEIN}\n>b\n{body}\n")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{PROTEIN}\nmaskedtail",
+        f"{PROTEIN}\nMasked",
+        "peptide",
+        "mkvlatwqre dfghikleav mkv",
+        f"{PROTEIN[:20]}\nMKV\n{PROTEIN}",
+        f"{PROTEIN.lower()}\nmake\n{PROTEIN.lower()}",
+        f"{GENE}\natg\n{GENE}\n\ntaa",
+        f"{PROTEIN}\nhhhhhh\n{PROTEIN}",
+        "MKV LA TWQRE",
+    ],
+)
+def test_residues_that_are_a_little_like_words(read, body):
+    assert read(f">a\n{body}\n") == [("a", "".join(body.split()).encode())]
 
 
 def test_headers_come_back_byte_for_byte(tmp_path):

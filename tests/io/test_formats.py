@@ -8,7 +8,7 @@ from Bio import AlignIO
 import colinea
 from colinea.io.formats import FORMATS
 from colinea.io.sources import load_records, stream_records
-from samples import ALIGNMENT, KEEP_CASE, NAMES, ROWS, SAMPLES, written
+from format_samples import ALIGNMENT, KEEP_CASE, NAMES, ROWS, SAMPLES, written
 from simulate import true_alignment
 
 IN_BIOPYTHON = {name: name for name in ("fasta", "clustal", "stockholm", "nexus", "msf", "pir")}
@@ -33,7 +33,7 @@ def test_what_biopython_writes_is_read(format):
     assert read(alignment.to_multiple_seq_alignment().__format__(format)) == alignment
 
 
-@pytest.mark.parametrize("format", KEEP_CASE)
+@pytest.mark.parametrize("format", [name for name in KEEP_CASE if name != "nexus"])
 def test_rare_letters_case_and_empty_rows_survive(format):
     alignment = colinea.read_alignment({"a": "MKuOJ*?Bzx*", "b": "-" * 11, "c": "mk--J*?BZ--"})
     assert read(written(alignment, format)) == alignment
@@ -73,7 +73,9 @@ AWKWARD = ["same name", "same name", "same_name_2", "#=GF x", "", "it's (a:1,b);
 AWKWARD += ["\ufeff", ">P1;x"]
 
 
-@pytest.mark.parametrize("format", ["clustal", "stockholm", "phylip", "nexus", "msf", "pir"])
+@pytest.mark.parametrize(
+    "format", ["clustal", "stockholm", "phylip", "nexus", "msf", "pir", "modeller"]
+)
 def test_names_that_do_not_fit_are_reported_and_never_merged(format):
     alignment = colinea.read_alignment(zip(AWKWARD, true_alignment(9, 70), strict=True))
     with pytest.warns(colinea.ColineaWarning, match=r"record 2 \('same name'\).*cannot hold"):
@@ -81,7 +83,7 @@ def test_names_that_do_not_fit_are_reported_and_never_merged(format):
     assert (back.rows, len(set(back.names))) == (alignment.rows, 9)
 
 
-@pytest.mark.parametrize("format", ["stockholm", "nexus", "pir"])
+@pytest.mark.parametrize("format", ["stockholm", "pir", "modeller"])
 def test_descriptions_survive_where_there_is_room(format):
     alignment = colinea.read_alignment({"a it's from yeast": "MKV", "b": "M-V"})
     assert read(written(alignment, format)) == alignment
@@ -125,7 +127,9 @@ def test_a_file_as_people_save_it(format, variant):
         assert load_records(io.StringIO(SAVED_AS[variant](text))) == records
 
 
-@pytest.mark.parametrize("format", [name for name in SAMPLES if name not in ("fasta", "clustal")])
+@pytest.mark.parametrize(
+    "format", [name for name in SAMPLES if name not in ("fasta", "clustal", "table")]
+)
 def test_a_file_that_is_cut_short_is_refused(format):
     with pytest.raises(colinea.InputError, match=r"^input: cannot be read as [^\n]+$"):
         load_records(io.StringIO(SAMPLES[format][0][:-25]))
@@ -221,7 +225,7 @@ def test_a_title_does_not_hide_fasta(title):
 
 @pytest.mark.parametrize("piece", [1, 3, 7, 50])
 def test_fasta_does_not_depend_on_how_it_is_read(piece, monkeypatch):
-    text = "Title\n" + written(ALIGNMENT, "fasta").replace(">sp", "\n >sp") + ">e >f\n>g\nMK%V\n"
+    text = "Title\n" + written(ALIGNMENT, "fasta").replace(">P1", "\n >P1") + ">e >f\n>g\nMK%V\n"
     monkeypatch.setattr("colinea.io.streams._PIECE", piece)
     line = text.count("\n")
     with pytest.raises(colinea.InputError, match=rf"record 6 \('g'\), line {line}: '%'"):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 import colinea
 from colinea.data.records import Records
 from colinea.data.tree import Tree
-from colinea.io.newick import format_newick, parse_newick, quoted_labels, tree_over
+from colinea.io.names import nexus_names, tree_names
+from colinea.io.newick import format_newick, parse_newick, tree_over
 from simulate import family
 
 
@@ -31,7 +32,21 @@ def newick(alignment):
 @given(st.lists(st.text() | st.sampled_from(["a", "a b", "a_b", "'", "[x]"]), min_size=1))
 def test_any_names_round_trip(names):
     tree = chain(len(names))
-    assert over(format_newick(tree, quoted_labels(names)), names) == tree
+    for spell in (tree_names, nexus_names):
+        assert over(format_newick(tree, spell(names)), names) == tree
+
+
+def test_whole_headers_and_record_numbers_are_read():
+    text = "(('a b'[&record=3]:1,'it''s':1):1,'a b'[&record=1]:1);"
+    assert over(text, ["a b", "it's", "a b"]).leaves_in_order() == [2, 1, 0]
+
+
+def test_leaves_are_first_words_and_any_other_change_is_reported():
+    names = ["sp|P1|A_HUMAN Kinase (Fragment)", "NP_1.2 kinase [Mus musculus]"]
+    text = newick(colinea.align(zip(names, family(2), strict=True)))
+    assert sorted(parse_newick(text, "").labels[1:]) == ["NP_1.2", "sp|P1|A_HUMAN"]
+    with pytest.warns(colinea.ColineaWarning, match="written as 'NC_1.1_5-90'"):
+        assert "NC_1.1_5-90:" in newick(colinea.align({"NC_1.1:5-90 gene": "MKV", "b": "MKL"}))
 
 
 def test_a_deep_tree_needs_no_recursion():
@@ -87,11 +102,12 @@ def test_a_repeated_name_is_not_guessed():
 @pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
 @pytest.mark.parametrize("sequences", [family(5), ["MKV"], [""], [*family(3), "", *family(2), ""]])
 def test_every_record_is_a_leaf_and_the_tree_gives_the_same_alignment(sequences):
-    records = [(f"x {k % 4} (a:1,b);", sequence) for k, sequence in enumerate(sequences)]
+    records = [(f"x{k % 4} (a:1,b);", sequence) for k, sequence in enumerate(sequences)]
     alignment, by_tree = colinea.align(records), colinea.align(records, order="tree")
     text = newick(alignment)
     leaves = [leaf.name for leaf in Phylo.read(io.StringIO(text), "newick").get_terminals()]
-    assert by_tree.names == leaves
+    assert len(set(leaves)) == len(records)
+    assert [name[:2] for name in by_tree.names] == [leaf[:2] for leaf in leaves]
     assert sorted(by_tree) == sorted(alignment)
     assert colinea.align(records, tree=text) == alignment
     assert colinea.align(by_tree, tree=newick(by_tree), order="tree") == by_tree

@@ -1,9 +1,12 @@
+import gzip
+import io
 import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from colinea.io.streams import open_output, read_text
+import colinea
+from colinea.io.streams import open_output, read_text, stream_pieces
 
 
 def write(path, content=b"new"):
@@ -43,10 +46,20 @@ def test_a_pipe_is_written_directly(tmp_path):
         assert received.result() == "new"
 
 
-@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz"])
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
 def test_compressed_output_is_the_same_every_time(tmp_path, suffix):
     paths = [tmp_path / (name + suffix) for name in "ab"]
     for path in paths:
         write(path, b"ACGT" * 100)
     assert read_text(paths[0]) == "ACGT" * 100
     assert paths[0].read_bytes() == paths[1].read_bytes() != b"ACGT" * 100
+    assert read_text(paths[0].rename(tmp_path / "plain.fa")) == "ACGT" * 100
+    with pytest.raises(colinea.InputError, match="damaged or cut short"):
+        list(stream_pieces(io.BytesIO(paths[1].read_bytes()[:-5]), "input"))
+
+
+@pytest.mark.parametrize("content", [b"BZ text", gzip.compress(b"BZ text")])
+def test_content_counts_for_more_than_the_name(tmp_path, content):
+    (tmp_path / "in.xz").write_bytes(content)
+    with (tmp_path / "in.xz").open("rb") as stream:
+        assert (list(stream_pieces(stream, "input")), stream.closed) == (["BZ text"], False)

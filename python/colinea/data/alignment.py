@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from colinea.data import conversions
 from colinea.data.arrays import Codes, Floats, Indices
+from colinea.data.caching import cached_property
 from colinea.data.errors import InputError, OptionError
 from colinea.data.layout import Layout
 from colinea.data.records import Records
@@ -19,13 +19,18 @@ from colinea.data.slicing import select
 from colinea.data.stretches import Scalar, stretch_blocks
 from colinea.data.tree import Tree
 
+if TYPE_CHECKING:
+    from colinea.data.markup import Markup
+
 _CELLS_PER_BLOCK = 1 << 19
 _IS_RESIDUE = bytes(code not in GAPS for code in range(256))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment:
-    """Iterating gives (name, row) pairs. Gapped text is made only when asked for.
+    """A multiple alignment, which is indexed as a matrix is, and iterates as (name, row) pairs.
+
+    Gapped text is made only when it is asked for.
 
     >>> alignment = Alignment.of_rows(["a", "b"], [b"MKVLAT", b"MK-LAT"])
     >>> alignment[1], alignment[:, 1:4].rows
@@ -42,6 +47,11 @@ class Alignment:
     # These run on first use, since most callers want neither. They must pickle.
     find_tree: Callable[[], Tree] | None = None
     find_confidence: Callable[[], Floats] | None = None
+    annotation: "Markup | None" = None  # of the file, the rows, the columns and the residues
+
+    def __post_init__(self) -> None:
+        if self.annotation:
+            self.annotation.check_shape(*self.shape)
 
     @classmethod
     def of_rows(cls, names: Sequence[str], rows: Sequence[bytes], source: str = "input") -> Self:

@@ -25,6 +25,14 @@ def _molecule(alignment: "Alignment") -> str:
     return {"protein": "protein", "dna": "DNA", "rna": "RNA"}[alignment.known_type()]
 
 
+def _annotated(converted: Any, alignment: "Alignment") -> Any:
+    if alignment.annotation:
+        from colinea.data.biopython_markup import annotate
+
+        annotate(converted, alignment.annotation, alignment.layout)
+    return converted
+
+
 def to_biopython(alignment: "Alignment") -> Any:
     from Bio import Align
 
@@ -34,7 +42,7 @@ def to_biopython(alignment: "Alignment") -> Any:
         for name, residues in zip(records.names, records.residues, strict=True)
     ]
     _, coordinates = Align.Alignment.parse_printed_alignment([row.encode() for _, row in alignment])
-    return Align.Alignment(sequences, coordinates)
+    return _annotated(Align.Alignment(sequences, coordinates), alignment)
 
 
 def seq_records(alignment: "Alignment") -> Iterator[Any]:
@@ -46,7 +54,7 @@ def seq_records(alignment: "Alignment") -> Iterator[Any]:
 def to_multiple_seq_alignment(alignment: "Alignment") -> Any:
     from Bio.Align import MultipleSeqAlignment
 
-    return MultipleSeqAlignment(seq_records(alignment))
+    return _annotated(MultipleSeqAlignment(seq_records(alignment)), alignment)
 
 
 def _each_sequence(alignment: "Alignment", library: str, make: Any, items: Any) -> list[Any]:

@@ -1,5 +1,7 @@
 """What Colinea raises for a cause that the user can fix. Anything else is a bug."""
 
+import warnings
+
 _LONGEST_EXCERPT = 200
 
 
@@ -21,6 +23,11 @@ class TooLargeError(ColineaError):
 
 class ColineaWarning(UserWarning):
     """The input was aligned, but may not be what the user meant."""
+
+
+def warn_of_input(message: str) -> None:
+    """Warns of how an input was read, where there is no result yet to carry the warning."""
+    warnings.warn(message, ColineaWarning, stacklevel=2)
 
 
 def excerpt(cause: object) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, TypeAlias
 
 from colinea.data.arrays import Indices, starts_of
+from colinea.data.caching import cached_property
 from colinea.data.errors import InputError, TooLargeError
 
 SequenceType: TypeAlias = Literal["protein", "dna", "rna"]
@@ -29,6 +29,13 @@ def split_header(name: str) -> tuple[str, str]:
     """Its first word, and the description after that."""
     identifier, description, *_ = *name.split(None, 1), "", ""
     return identifier, description
+
+
+def join_header(name: str, description: str) -> str:
+    """Makes a header of a name and a description, which may already start with the name."""
+    if description.split()[:1] == [name]:
+        return description
+    return f"{name} {description}" if description else name
 
 
 def check_totals(sequences: int, residues: int, source: str) -> None:
@@ -90,3 +97,11 @@ class Records:
         )
         rest = len(indices) - _MOST_LISTED
         return f"{self.source}: {listed}" + (f" and {rest} more" if rest > 0 else "")
+
+
+def check_single_lines(records: Records) -> None:
+    """Refuses a name with a line end in it, which would forge a record in any file."""
+    joined = "".join(records.names)
+    if "\n" in joined or "\r" in joined:
+        index = next(k for k, name in enumerate(records.names) if "\n" in name or "\r" in name)
+        raise InputError(f"{records.describe(index)}: names cannot span lines")

@@ -2,7 +2,7 @@
 
 import re
 
-GAPS = b"-.~"
+GAPS = b"-.~!"  # the last is MACSE's mark for a frameshift
 RESIDUES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz*?"
 _LAYOUT = b" \t\n\r\v\f0123456789"
 _KNOWN = RESIDUES + GAPS + _LAYOUT

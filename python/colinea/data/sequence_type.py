@@ -58,10 +58,13 @@ class _Evidence:
         self.bases, self.amino_only, unknown = _tally(records)
         self.telling = records.lengths - unknown
         self.is_long_enough = self.telling >= _SHORTEST_CERTAIN_NUCLEOTIDES
+        self.has_few_bases = self.is_long_enough & (self.bases < 0.5 * self.telling)
+        # Such as a primer. Its letters are all ambiguity codes, so its company decides what it is.
+        self.is_degenerate = self.has_few_bases & (self.amino_only == 0)
 
     def proteins(self) -> list[int]:
-        has_few_bases = self.is_long_enough & (self.bases < 0.5 * self.telling)
-        return np.flatnonzero((self.amino_only > 0.02 * self.telling) | has_few_bases).tolist()
+        is_protein = (self.amino_only > 0.02 * self.telling) | self.has_few_bases
+        return np.flatnonzero(is_protein & ~self.is_degenerate).tolist()
 
     def nucleotides(self) -> list[int]:
         is_mostly_bases = self.is_long_enough & (self.bases >= 0.95 * self.telling)
@@ -91,8 +94,14 @@ def detect_type(records: Records) -> SequenceType:
             are_proteins = len(proteins) < len(nucleic)
             raise _mixture(records, proteins if are_proteins else nucleic, are_proteins)
         return "protein"
-    telling = evidence.telling.sum()
-    if evidence.bases.sum() < 0.7 * telling or evidence.amino_only.sum() > 0.005 * telling:
+    if evidence.is_degenerate.any() and not evidence.nucleotides():
+        return "protein"
+    is_plain = ~evidence.is_degenerate
+    telling = evidence.telling[is_plain].sum()
+    if (
+        evidence.bases[is_plain].sum() < 0.7 * telling
+        or evidence.amino_only.sum() > 0.005 * telling
+    ):
         return "protein"
     return "rna" if _is_rna(records) else "dna"
 
@@ -100,5 +109,6 @@ def detect_type(records: Records) -> SequenceType:
 def require_type(records: Records, sequence_type: SequenceType) -> None:
     """Refuses each record that is clearly of another kind, whatever the records around it are."""
     evidence, is_protein = _Evidence(records), sequence_type == "protein"
-    if odd := evidence.nucleotides() if is_protein else evidence.proteins():
+    odd = evidence.nucleotides() if is_protein else evidence.proteins()
+    if odd:
         raise _mixture(records, odd, not is_protein)

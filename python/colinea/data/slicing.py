@@ -70,6 +70,7 @@ def _take_rows(alignment: "Alignment", rows: Indices) -> "Alignment":
         records=alignment.records.take(rows.tolist()),
         layout=alignment.layout.take(rows),
         alternatives=(),
+        annotation=alignment.annotation and alignment.annotation.take_rows(rows.tolist()),
         flipped=tuple(np.flatnonzero(np.isin(rows, alignment.flipped)).tolist()),
         find_tree=partial(_tree_of, alignment, rows) if has_all and alignment.find_tree else None,
         find_confidence=alignment.find_confidence and partial(_confidence_of, alignment, rows),
@@ -82,20 +83,29 @@ def _take_columns(alignment: "Alignment", columns: Indices) -> "Alignment":
     if len(columns) == alignment.width:
         return alignment
     if len(columns) and columns[-1] - columns[0] == len(columns) - 1:
-        return _take_run(alignment, int(columns[0]), int(columns[-1]) + 1)
+        part = _take_run(alignment, int(columns[0]), int(columns[-1]) + 1)
+    else:
+        part = _take_scattered(alignment, columns)
+    if not alignment.annotation:
+        return part
+    return replace(part, annotation=alignment.annotation.take_columns(columns, alignment.width))
+
+
+def _take_scattered(alignment: "Alignment", columns: Indices) -> "Alignment":
     numbers = np.full(alignment.width, -1, np.int32)
     numbers[columns] = np.arange(len(columns))
     renumbered = numbers[alignment.layout.columns]
     is_kept = renumbered >= 0
     starts = starts_of(count_in_stretches(is_kept, alignment.layout.starts))
     kept = np.frombuffer(b"".join(alignment.records.residues), np.uint8)[is_kept].tobytes()
+    find = alignment.find_confidence and partial(_confidence_where, alignment, is_kept)
     return replace(
         alignment,
         records=replace(alignment.records, residues=split_stretches(kept, starts)),
         layout=Layout(renumbered[is_kept], starts, len(columns)),
         alternatives=(),
-        find_confidence=alignment.find_confidence
-        and partial(_confidence_where, alignment, is_kept),
+        find_confidence=find,
+        annotation=None,
     )
 
 
@@ -110,6 +120,7 @@ def _take_run(alignment: "Alignment", start: int, stop: int) -> "Alignment":
         layout=Layout(columns, records.starts, stop - start),
         alternatives=(),
         find_confidence=find,
+        annotation=None,
     )
 
 

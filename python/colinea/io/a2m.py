@@ -1,6 +1,7 @@
 """A2M and A3M: FASTA in which case tells match columns from insertions."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
@@ -8,13 +9,17 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Codes, Indices, Mask, starts_of
 from colinea.data.layout import Layout
-from colinea.data.records import Records
+from colinea.data.records import Records, check_single_lines
 from colinea.data.residues import GAPS
 from colinea.data.stretches import stretch_blocks
-from colinea.io.fasta import check_single_lines
+from colinea.io.letters import with_unknowns
 from colinea.io.streams import encode_text
 
 _INSERTED = b"abcdefghijklmnopqrstuvwxyz."
+_IS_MATCH = bytes(code not in _INSERTED for code in range(256))
+_IS_RESIDUE = np.array([code not in GAPS for code in range(256)])
+# HMMER and HH-suite stop at the first two, and HMMER takes an O for a mark and drops it.
+_REFUSED = b"*?O"
 # HH-suite keeps these among the records. They describe columns, and are not sequences.
 ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp", "aa_pred", "aa_dssp")
 
@@ -49,19 +54,45 @@ def expand_a3m(names: Sequence[str], rows: Sequence[bytes], source: str) -> Alig
         shifts = (starts[:-1] - (ends - lengths)).repeat(lengths.ravel())
         numbers = (np.arange(len(letters)) + shifts).astype(np.int32)
         numbers[ends - 1] = starts[1:] - 1
-        columns.append(numbers[(letters != ord("-")) & (letters != ord("~"))])
-    return Alignment(records, Layout(np.concatenate(columns), records.starts, int(starts[-1]) - 1))
+        columns.append(numbers[_IS_RESIDUE[letters]])
+    width = int(starts[-1]) - 1
+    is_match = np.zeros(width, np.bool_)
+    is_match[starts[1:-1] - 1] = True
+    layout = Layout(np.concatenate(columns), records.starts, width)
+    return _marked(Alignment(records, layout), is_match)
+
+
+def with_match_columns(alignment: Alignment, rows: Sequence[bytes]) -> Alignment:
+    """Keeps the match columns of A2M rows that are equally long, if all agree on them."""
+    states = {row.translate(_IS_MATCH) for row in rows}
+    if len(states) > 1 or alignment.annotation or not any(first := states.pop()):
+        return alignment
+    return _marked(alignment, np.frombuffer(first, np.bool_))
+
+
+def _marked(alignment: Alignment, is_match: Mask) -> Alignment:
+    """An RF line is needed only where the match columns are not those that go without saying."""
+    if np.array_equal(is_match, _match_columns(alignment)):
+        return alignment
+    from colinea.data.markup import BLANK, Markup
+
+    line = "".join(np.where(is_match, "x", BLANK).tolist())
+    return replace(alignment, annotation=Markup(columns={"RF": line}))
 
 
 def _match_columns(alignment: Alignment) -> Mask:
-    """Those of the first row that has residues, which is the query to a program that reads A3M."""
+    """Those of the RF line, or else of the first row with residues, which is A3M's query."""
+    if alignment.annotation and (marked := alignment.annotation.match_columns()) is not None:
+        return marked
     is_match = np.zeros(alignment.width, np.bool_)
     is_match[alignment.layout[int((alignment.records.lengths > 0).argmax())]] = True
     return is_match
 
 
 def write_a2m(alignment: Alignment, stream: BinaryIO, dots: bool = True) -> list[str]:
+    """Writes match columns in capitals, and the rest in small letters. Returns warnings."""
     check_single_lines(alignment.records)
+    alignment, warnings = with_unknowns(alignment, _REFUSED, "A2M" if dots else "A3M")
     every = bytes(range(256))
     tables = np.frombuffer(every.lower().replace(b"-", b".") + every.upper(), np.uint8)
     offsets = 256 * _match_columns(alignment)
@@ -70,20 +101,9 @@ def write_a2m(alignment: Alignment, stream: BinaryIO, dots: bool = True) -> list
         for row in tables[block + offsets]:
             text = row.tobytes() if dots else row.tobytes().replace(b".", b"")
             stream.write(b">%b\n%b\n" % (encode_text(next(names)), text))
-    return _warn_of_caseless_insertions(alignment, offsets == 0)
+    return warnings
 
 
 def write_a3m(alignment: Alignment, stream: BinaryIO) -> list[str]:
     """A2M without the dots that pad insertions."""
     return write_a2m(alignment, stream, dots=False)
-
-
-def _warn_of_caseless_insertions(alignment: Alignment, is_insertion: Mask) -> list[str]:
-    odd = [
-        row
-        for row, residues in enumerate(alignment.records.residues)
-        if residues and not residues.isalpha()
-        if is_insertion[alignment.layout[row][np.frombuffer(residues, np.uint8) < ord("A")]].any()
-    ]
-    cause = "an inserted '*' or '?' has no lower case, so it will be read as a match column"
-    return [f"{alignment.records.describe(*odd)}: {cause}"] if odd else []

@@ -12,6 +12,7 @@ from colinea.io.streams import PathLike, split_compression
 class Format(NamedTuple):
     suffixes: tuple[str, ...]  # the first is the one that a batch writes
     module: str = "writers"  # has write_NAME, and is imported only when that is needed
+    tag: str = ""  # of the one kind of annotation that it holds. Stockholm holds all
 
 
 _FASTA_SUFFIXES = ".fa .fasta .faa .fna .ffn .frn .fas .fsa .fst .mfa .afa .tfa .pep .aa .nt .cds"
@@ -23,13 +24,17 @@ FORMATS = {
     "phylip": Format((".phy", ".phylip")),
     "nexus": Format((".nex", ".nexus", ".nxs")),
     "msf": Format((".msf",)),
-    "pir": Format((".pir", ".ali")),
-    "a2m": Format((".a2m",), "a2m"),
-    "a3m": Format((".a3m",), "a2m"),
+    "pir": Format((".pir",), "pir"),
+    "modeller": Format((".ali", ".modeller"), "pir", "chain_break"),
+    "a2m": Format((".a2m",), "a2m", "RF"),
+    "a3m": Format((".a3m",), "a2m", "RF"),
 }
 _SYNONYMS = {"phylip-relaxed": "phylip", "gcg": "msf"}
 _BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes}
-_ONLY_READ = ".gb .gbk .gbff .genbank .gp .embl .dat .swiss .fq .fastq .xml .seq .txt"
+_ONLY_READ = (
+    ".gb .gbk .gbff .genbank .gp .embl .dat .swiss .fq .fastq .xml .seq .txt .meg .csv .tsv"
+)
+_MOST_LISTED_TAGS = 6
 
 
 def split_suffixes(name: str) -> tuple[str, str]:
@@ -50,9 +55,23 @@ def choose_format(asked: str | None, path: PathLike = "-") -> str:
     return name
 
 
+def warn_of_lost_annotation(alignment: Alignment, name: str) -> list[str]:
+    """Words one warning for all the annotation that a format cannot hold, if there is any."""
+    if not alignment.annotation or name == "stockholm":
+        return []
+    lost = [tag for tag in alignment.annotation.tags() if tag != FORMATS[name].tag]
+    if not lost:
+        return []
+    listed = ", ".join(lost[:_MOST_LISTED_TAGS]) + (" and more" if lost[_MOST_LISTED_TAGS:] else "")
+    return [
+        f"{alignment.records.source}: the format {name} cannot hold the annotation ({listed}); "
+        "Stockholm (.sto) keeps it"
+    ]
+
+
 def write_format(alignment: Alignment, stream: BinaryIO, name: str) -> list[str]:
     """Returns warnings of what the format could not hold."""
     if not alignment.width and name != "fasta":
         raise OptionError(f"an alignment with no columns cannot be written as {name}; try fasta")
     write = getattr(import_module(f"colinea.io.{FORMATS[name].module}"), f"write_{name}")
-    return write(alignment, stream) or []
+    return [*(write(alignment, stream) or []), *warn_of_lost_annotation(alignment, name)]

@@ -4,9 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from colinea.data.records import Records, split_header
+from colinea.data.records import Records, check_single_lines, split_header
 
 _NEWICK_WORD = re.compile(r"[A-Za-z0-9_.|/+-]+")
+# IQ-TREE and FastTree take no quoted label, and PHYLIP and RAxML no name with these.
+_NEWICK_PUNCTUATION = re.compile(r"""[()\[\],:;'"]""")
+# MrBayes takes no quoted name, and no longer one.
+_NEXUS_PUNCTUATION = re.compile(r"[^A-Za-z0-9_.]")
+_LONGEST_NEXUS_NAME = 99
 # A word that a reader would take for markup, or for a line of conservation marks.
 _MARKUP = re.compile(r"[#>]|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython)$")
 
@@ -16,9 +21,9 @@ def without_invisible(text: str) -> str:
     return text.replace("\ufeff", "").replace("\u200b", "")
 
 
-def quoted(name: str, plain: re.Pattern[str] = _NEWICK_WORD) -> str:
+def quoted(name: str) -> str:
     """As Newick and NEXUS quote it, unless it is plain."""
-    return name if plain.fullmatch(name) else "'" + name.replace("'", "''") + "'"
+    return name if _NEWICK_WORD.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
@@ -44,6 +49,28 @@ def one_word_names(names: Sequence[str]) -> list[str]:
         for word, name in zip(words, names, strict=True)
     ]
     return distinct_names(["_" + word if _MARKUP.match(word) else word for word in words])
+
+
+def tree_names(names: Sequence[str]) -> list[str]:
+    """Gives the one-word names for Newick and PHYLIP: "_" replaces the punctuation of trees."""
+    return distinct_names([_NEWICK_PUNCTUATION.sub("_", name) for name in one_word_names(names)])
+
+
+def nexus_names(names: Sequence[str]) -> list[str]:
+    """Gives the one-word names for NEXUS, in letters, digits, "." and "_", as MrBayes needs."""
+    plain = [_NEXUS_PUNCTUATION.sub("_", name) for name in one_word_names(names)]
+    # The cut leaves room for the number that a repeat gets.
+    short = [name if len(name) <= _LONGEST_NEXUS_NAME else name[:90] for name in plain]
+    return distinct_names(short)
+
+
+def names_and_descriptions(records: Records) -> tuple[list[str], list[str], list[str]]:
+    """Gives one-word names, descriptions, and the headers that a reader will make of the two."""
+    check_single_lines(records)
+    names = one_word_names(records.names)
+    descriptions = [split_header(without_invisible(name))[1].rstrip() for name in records.names]
+    headers = [f"{name} {more}".rstrip() for name, more in zip(names, descriptions, strict=True)]
+    return names, descriptions, headers
 
 
 def warn_of_changed_names(records: Records, written: Sequence[str], title: str) -> list[str]:

@@ -1,7 +1,7 @@
-"""Trees in Newick. Nothing here recurses, and any text survives as a leaf's name."""
+"""Trees in Newick. Nothing here recurses, so a tree may be of any depth."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,10 +9,10 @@ from colinea.data.errors import InputError, excerpt
 from colinea.data.records import Records, split_header
 from colinea.data.tree import LONGEST_BRANCH, Tree
 from colinea.data.tree_builder import TreeBuilder
-from colinea.io.names import quoted
+from colinea.io.names import nexus_names, tree_names
 
 _TOKEN = re.compile(r"'(?:[^']++|'')*+'|\"[^\"]*\"|\[[^\]]*\]|[^\s()\[\]',:;][^()\[\],:;\n]*|\S")
-# Tells apart the leaves of a repeated name.
+# Tells apart leaves that have the same whole header.
 _RECORD_COMMENT = re.compile(r"\[&record=(\d{1,9})\]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -102,6 +102,16 @@ _SPELLINGS: tuple[tuple[Callable[[int, str], str], Callable[[str], str]], ...] =
 )
 
 
+def _records_of_own_leaves(tree: Newick, records: Records) -> dict[int, int] | None:
+    """Matches a tree whose labels are exactly those that Colinea writes for the records."""
+    labels = {leaf: tree.labels[leaf] for leaf in tree.leaves}
+    for spell in (tree_names, nexus_names):
+        numbers = {name: index for index, name in enumerate(spell(records.names))}
+        if len(labels) == len(numbers) and numbers.keys() == set(labels.values()):
+            return {leaf: numbers[label] for leaf, label in labels.items()}
+    return None
+
+
 def _records_of_leaves(tree: Newick, records: Records) -> dict[int, int]:
     found: dict[int, int] = {}
     leaves, unused = tree.leaves, dict.fromkeys(range(len(records)))
@@ -141,7 +151,7 @@ def tree_over(tree: Newick, records: Records) -> Tree:
 
     A node's children are joined in pairs, at no distance. A missing length is 1, a negative one 0.
     """
-    built = _records_of_leaves(tree, records)
+    built = _records_of_own_leaves(tree, records) or _records_of_leaves(tree, records)
     builder = TreeBuilder(len(records))
     children: defaultdict[int, list[int]] = defaultdict(list)
     for node in reversed(range(len(tree.parents))):
@@ -150,15 +160,6 @@ def tree_over(tree: Newick, records: Records) -> Tree:
         builder.branch_lengths[top] += 1.0 if length is None else max(0.0, length)
         children[tree.parents[node]].append(top)
     return builder.finish()
-
-
-def quoted_labels(names: Sequence[str]) -> list[str]:
-    """Whole names as Newick labels. A repeated one has its record's number in a comment."""
-    counts = Counter(names)
-    return [
-        quoted(name) + (f"[&record={index + 1}]" if counts[name] > 1 else "")
-        for index, name in enumerate(names)
-    ]
 
 
 def format_newick(tree: Tree, labels: Sequence[str], number: Callable[[float], str] = repr) -> str:

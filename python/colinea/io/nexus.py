@@ -5,21 +5,31 @@ residues, such as selenocysteine, and stops at a fault in a tree or a set.
 """
 
 import re
-from collections.abc import Iterator
-
-import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE
+from colinea.io.dots import spell_out
+from colinea.io.lines import Contents, Line
 
 _QUOTED = r"""'[^'\n]*+'|"[^"\n]*+\""""
 # A comment may hold others, one deep.
 _QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]")
 _COMMAND = re.compile(rf"""\s*+(\w*+)((?:[^;'"]++|{_QUOTED}|['"])*+)(;|\Z)""")
 _OPTION = re.compile(r"""(\w++)(?:\s*+=\s*+['"]?([^\s'"]++))?""")
+# MrBayes states a type for each range of columns, as in mixed(dna:1-30,rna:31-70).
+_MIXED = re.compile(r"\bmixed\s*+\(([^()]*+)\)", re.IGNORECASE)
 _LABEL = re.compile(r"""\s*+(?:'((?:[^']|'')*+)'|"([^"]*+)"|(\S++))(.*)""")
 _POLYMORPHISM = re.compile(r"[({]([A-Za-z,]++)[)}]")
 _AMBIGUITY_CODES = {frozenset(bases): code for code, bases in NUCLEOTIDE.ambiguous.items()}
 _NUCLEOTIDE_TYPES = ("dna", "rna", "nucleotide")
+
+
+def _one_type(mixed: re.Match[str]) -> str:
+    types: set[str] = set(re.findall(r"\b([a-z]++)\s*+:", mixed[1].lower()))
+    if types <= set(_NUCLEOTIDE_TYPES):
+        return "nucleotide"
+    if len(types) > 1:
+        raise ValueError(f"its matrix mixes {' and '.join(sorted(types))}; give one at a time")
+    return types.pop()
 
 
 def _matrix_and_options(text: str) -> tuple[str, dict[str, str]]:
@@ -32,6 +42,7 @@ def _matrix_and_options(text: str) -> tuple[str, dict[str, str]]:
                 raise ValueError("no ';' ends its matrix, so it may be cut short")
             matrices.append(rest)
         elif command.lower() in ("dimensions", "format") and not matrices:
+            rest = _MIXED.sub(_one_type, rest)
             options |= {name.lower(): value for name, value in _OPTION.findall(rest)}
     if len(matrices) > 1:
         raise ValueError("it holds several matrices; give one at a time")
@@ -44,18 +55,33 @@ def _matrix_and_options(text: str) -> tuple[str, dict[str, str]]:
     return matrices[0], options
 
 
-def read_nexus(lines: list[str]) -> Iterator[tuple[str, str]]:
-    matrix, options = _matrix_and_options("\n".join(lines)[len("#NEXUS") :])
+def read_nexus(lines: list[Line]) -> Contents:
+    """Reads the one matrix of DNA, RNA or protein, interleaved or not. Other blocks are skipped."""
+    text = "\n".join(line.text for line in lines).lstrip()
+    matrix, options = _matrix_and_options(text[len("#NEXUS") :])
     width, same = int(options["nchar"]), options.get("matchchar", "")[:1]
     names, rows = _rows(matrix, options)
-    first = np.array(rows[:1]).view("U1")
     for name, row in zip(names, rows, strict=True):
         if len(row) != width:
             raise ValueError(f"{name!r} has {len(row)} columns, not the {width} stated")
-        if same and same in row:
-            letters = np.array([row]).view("U1")
-            row = str(np.where(letters == same, first, letters).view(f"U{width}")[0])
-        yield name, row.replace(options.get("gap") or "-", "-")
+    if same and rows:
+        first, mark = rows[0].encode("ascii"), same.encode("ascii")
+        rows = [spell_out(row.encode("ascii"), first, mark).decode() for row in rows]
+    gap = options.get("gap") or "-"
+    return Contents([(name, row.replace(gap, "-")) for name, row in zip(names, rows, strict=True)])
+
+
+def _key(name: str) -> str:
+    """NEXUS ignores case, and takes an underscore for a space."""
+    return name.replace("_", " ").casefold()
+
+
+def _row_named(name: str, expected: int, keys: dict[str, list[int]]) -> int | None:
+    """The row that a later block continues. Rows of one name are told apart by their places."""
+    rows = keys.get(_key(name), [])
+    if len(rows) == 1:
+        return rows[0]
+    return expected if expected in rows else None
 
 
 def _rows(matrix: str, options: dict[str, str]) -> tuple[list[str], list[str]]:
@@ -73,6 +99,7 @@ def _rows(matrix: str, options: dict[str, str]) -> tuple[list[str], list[str]]:
 
     names: list[str] = []
     parts: list[list[str]] = []
+    keys: dict[str, list[int]] = {}
     lines = filter(str.strip, matrix.split("\n"))
     for number, line in enumerate(lines):
         label = _LABEL.match(line)
@@ -86,11 +113,14 @@ def _rows(matrix: str, options: dict[str, str]) -> tuple[list[str], list[str]]:
             missing -= len(more[-1])
         if number < count:
             names.append(name)
+            keys.setdefault(_key(name), []).append(number)
             parts.append(more)
-        elif is_interleaved and names and name == names[number % count]:
-            parts[number % count] += more
+        elif is_interleaved and (row := _row_named(name, number % count, keys)) is not None:
+            parts[row] += more
         else:
-            raise ValueError(f"{name[:60]!r} is out of order, or past the {count} taxa stated")
+            raise ValueError(
+                f"{name[:60]!r} is not among the first {count} taxa, the number stated"
+            )
     if len(names) != count:
         raise ValueError(f"it has {len(names)} taxa, not the {count} stated")
     return names, ["".join(each) for each in parts]

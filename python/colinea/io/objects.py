@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from colinea.data.errors import InputError
+from colinea.data.records import join_header
 from colinea.data.residues import StrayCharacterError, clean
 from colinea.data.sequence_type import SequenceType
 
@@ -45,10 +46,7 @@ def cleaned(sequence: object, keep_gaps: bool, label: Callable[[], str]) -> byte
 
 
 def _header(name: str, description: str) -> str:
-    """A parsed Biopython record's description already starts with its id."""
-    if description in ("", "<unknown description>"):
-        return name
-    return description if description.split()[:1] == [name] else f"{name} {description}"
+    return join_header(name, "" if description == "<unknown description>" else description)
 
 
 def header_of(record: Any) -> str:
@@ -70,6 +68,12 @@ def _is_one_sequence(value: object) -> bool:
     """Iterating it would give letters, each of which would pass for a sequence."""
     single = {"Seq", "MutableSeq", "SeqRecord", "Sequence"}
     return isinstance(value, bytes) or bool(_library_classes(value) & single)
+
+
+def is_biopython_alignment(value: object) -> bool:
+    """Whether it is a Bio.Align.Alignment or a MultipleSeqAlignment."""
+    is_new = hasattr(value, "coordinates") and "Alignment" in _library_classes(value)
+    return is_new or "MultipleSeqAlignment" in _library_classes(value)
 
 
 def named_sequences(source: Iterable[Any]) -> Iterator[tuple[str, object]]:

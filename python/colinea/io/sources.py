@@ -8,15 +8,25 @@ from os.path import lexists
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from colinea.data.alignment import Alignment
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, warn_of_input
 from colinea.data.records import Records, check_totals, describe_record, split_header
+from colinea.data.residues import GAPS
 from colinea.data.sequence_type import SequenceType
 from colinea.io.fasta import parse_fasta
-from colinea.io.objects import cleaned, declared_type, named_sequences
-from colinea.io.sniffing import sniff
-from colinea.io.streams import PathLike, read_pieces, source_name, split_compression, stream_pieces
+from colinea.io.objects import cleaned, declared_type, is_biopython_alignment, named_sequences
+from colinea.io.sniffing import HEAD_LENGTH, sniff
+from colinea.io.streams import (
+    PathLike,
+    join_pieces,
+    read_pieces,
+    require_room,
+    source_name,
+    split_compression,
+    stream_pieces,
+)
 
 if TYPE_CHECKING:
+    from colinea.data.markup import Markup
     from colinea.io.newick import Newick
 
 # A path or open file; a mapping from name to sequence; an iterable of sequences, (name, sequence)
@@ -49,29 +59,46 @@ class _Input:
             raise InputError("a string is taken as a path; wrap FASTA text in io.StringIO")
         self.source, self.keep_gaps = source, keep_gaps
         self.name = name_of(source)
-        self.is_named_a3m = split_compression(self.name)[0].lower().endswith(".a3m")
+        self.suffix = os.path.splitext(split_compression(self.name)[0])[1].lower()  # noqa: PTH122
+        self.annotation: Markup | None = None
         self.declared_type: SequenceType | None = None
 
     def __iter__(self) -> Iterator[_Batch]:
         source: Any = self.source
         if (pieces := _pieces_of(source)) is not None:
-            return self._parse(pieces)
+            return self._with_residues(self._parse(pieces))
         return self._clean(named_sequences(source))
 
     def _parse(self, pieces: Iterator[str]) -> Iterator[_Batch]:
-        head = next(pieces, "")
-        format, start = sniff(head, self.name)
+        opening: list[str] = []
+        while sum(map(len, opening)) < HEAD_LENGTH and (piece := next(pieces, "")):
+            opening.append(piece)
+        format, start = sniff("".join(opening), self.name)
+        pieces = chain(opening, pieces)
         if format == "fasta":
-            batches = parse_fasta(chain([head], pieces), self.name, self.keep_gaps)
-            return map(_without_annotations, batches) if self.is_named_a3m else batches
-        text = "".join(chain([head[start:]], pieces))
+            batches = parse_fasta(pieces, self.name, self.keep_gaps)
+            return map(_without_annotations, batches) if self.suffix == ".a3m" else batches
+        text = join_pieces(pieces, self.name)
         if format == "macsim":
             from colinea.io.macsim import parse_macsim
 
-            return self._clean(zip(*parse_macsim(text, self.name), strict=True))
-        from colinea.io.readers import read_entries
+            return self._clean(zip(*parse_macsim(text[start:], self.name), strict=True))
+        from colinea.io.readers import read_contents
 
-        return self._clean(read_entries(format, text, self.name))
+        entries, self.annotation, warnings = read_contents(format, text, start, self.name)
+        for warning in warnings:
+            warn_of_input(f"{self.name}: {warning}")
+        return self._clean(entries)
+
+    def _with_residues(self, batches: Iterator[_Batch]) -> Iterator[_Batch]:
+        """Refuses a file that has names alone, which is more likely misread than meant."""
+        has_names = has_residues = False
+        for names, sequences in batches:
+            has_names = has_names or bool(names)
+            has_residues = has_residues or any(each.strip(GAPS) for each in sequences)
+            yield names, sequences
+        if has_names and not has_residues:
+            raise InputError(f"{self.name}: has names, but no residues at all")
 
     def _clean(self, entries: Iterable[tuple[str, object]]) -> Iterator[_Batch]:
         names: list[str] = []
@@ -112,7 +139,10 @@ def load_records(source: Source) -> Records:
     for more_names, more_residues in batches:
         names += more_names
         residues += more_residues
-        check_totals(len(names), total := total + sum(map(len, more_residues)), batches.name)
+        total += sum(map(len, more_residues))
+        check_totals(len(names), total, batches.name)
+    if batches.annotation and "chain_break" in batches.annotation.tags():
+        warn_of_input(f"{batches.name}: each chain break, '/', is dropped as a gap is")
     return Records(names, residues, batches.name, declared_type=batches.declared_type)
 
 
@@ -136,14 +166,28 @@ def load_alignment(source: Source) -> Alignment:
     batches = _Input(source, keep_gaps=True)
     names: list[str] = []
     rows: list[bytes] = []
+    size = 0
     for more_names, more_rows in batches:
         names += more_names
         rows += more_rows
+        size += sum(map(len, more_rows))
         check_totals(len(names), 0, batches.name)
-    from colinea.io.a2m import expand_a3m, is_a3m
+        require_room(size, batches.name)
+    from colinea.io.a2m import expand_a3m, is_a3m, with_match_columns
 
-    build = expand_a3m if is_a3m(rows, batches.is_named_a3m) else Alignment.of_rows
-    return replace(build(names, rows, batches.name), type=batches.declared_type)
+    if not batches.annotation and is_a3m(rows, batches.suffix == ".a3m"):
+        alignment = expand_a3m(names, rows, batches.name)
+    else:
+        alignment = replace(
+            Alignment.of_rows(names, rows, batches.name), annotation=batches.annotation
+        )
+        if batches.suffix == ".a2m":
+            alignment = with_match_columns(alignment, rows)
+    if is_biopython_alignment(source):
+        from colinea.data.biopython_markup import markup_of
+
+        alignment = replace(alignment, annotation=markup_of(source, alignment.layout))
+    return replace(alignment, type=batches.declared_type)
 
 
 def load_tree(source: Any) -> "Newick":
@@ -153,7 +197,6 @@ def load_tree(source: Any) -> "Newick":
     if isinstance(source, str) and source.rstrip().endswith((";", ")")) and not lexists(source):
         return parse_newick(source, "the tree")
     if (pieces := _pieces_of(source)) is not None:
-        return parse_newick("".join(pieces), name_of(source))
-    return parse_newick(
-        format(source, "newick") if hasattr(source, "clade") else str(source), "the tree"
-    )
+        return parse_newick(join_pieces(pieces, name_of(source)), name_of(source))
+    text = format(source, "newick") if hasattr(source, "clade") else str(source)
+    return parse_newick(text, "the tree")

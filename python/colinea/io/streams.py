@@ -2,14 +2,15 @@
 
 import io
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, BinaryIO, NamedTuple, Self, TypeAlias, cast
+from typing import IO, Any, BinaryIO, Self, TypeAlias, cast
 
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, TooLargeError
+from colinea.data.limits import require_memory
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -17,18 +18,17 @@ PathLike: TypeAlias = str | os.PathLike[str]
 PARTIAL_FILES = ".colinea-*.partial"
 
 
-class _Compression(NamedTuple):
-    module: str
-    magic: tuple[bytes, ...]
-
-
-COMPRESSIONS = {
-    ".gz": _Compression("gzip", (b"\x1f\x8b",)),
-    ".bz2": _Compression("bz2", tuple(b"BZh%d" % level for level in range(1, 10))),
-    ".xz": _Compression("lzma", (b"\xfd7zXZ\x00",)),
-}
-_MAGIC_BYTES = 6
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+# Only data that starts so is handed to xopen, whose import would slow every small run.
+_COMPRESSED_STARTS = (b"\x1f", b"BZh", b"\xfd", b"(\xb5")
+_COMPRESSION_LEVEL = 6  # gzip's own default
 _PIECE = 1 << 21  # characters
+
+# A few kilobytes of compressed data may unfold to gigabytes of nothing.
+_LONGEST_BLANK = 50_000_000
+_CONTENT = re.compile(r"[A-Za-z0-9]")
+# A text is held several times over while it is parsed.
+_BYTES_PER_CHARACTER = 4
 
 
 def source_name(path: PathLike) -> str:
@@ -42,55 +42,84 @@ def read_pieces(path: PathLike) -> Iterator[str]:
 
 
 def stream_pieces(stream: IO[Any], source: str) -> Iterator[str]:
-    """Compression is known by content, not by name. The stream is left open.
+    """Reads an open file's text, a few megabytes at a time, and leaves it open.
 
-    Bytes that are not UTF-8 are kept as escapes, which `encode_text` restores.
+    Compression is known by content, not by name. Bytes that are not UTF-8 are kept as escapes,
+    which `encode_text` restores.
     """
-    if isinstance(head := stream.read(_MAGIC_BYTES), str):
-        yield head + stream.read(_PIECE)
-        yield from iter(lambda: stream.read(_PIECE), "")
+    is_text = isinstance(stream.read(0), str)
+    blank = 0
+    for piece in _pieces(stream) if is_text else _decoded_pieces(stream, source):
+        blank = 0 if _CONTENT.search(piece) else blank + len(piece)
+        if blank > _LONGEST_BLANK:
+            raise TooLargeError(
+                f"{source}: has a run of more than {_LONGEST_BLANK:,} gaps, spaces or line ends, "
+                "the limit"
+            )
+        yield piece
+
+
+def _pieces(text: IO[str]) -> Iterator[str]:
+    return iter(lambda: text.read(_PIECE), "")
+
+
+def _decoded_pieces(stream: IO[bytes], source: str) -> Iterator[str]:
+    raw = io.BufferedReader(_Borrowed(stream))
+    if not raw.peek().startswith(_COMPRESSED_STARTS):
+        yield from _pieces(io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape"))
         return
-    raw: IO[bytes] = io.BufferedReader(_Rejoined(head, stream))
-    compression = next(
-        (kind for kind in COMPRESSIONS.values() if head.startswith(kind.magic)), None
-    )
-    if compression:
-        raw = import_module(compression.module).open(raw)
-    with io.TextIOWrapper(raw, "utf-8-sig", "surrogateescape") as text:
+    from xopen import xopen
+
+    with xopen(raw, threads=0, encoding="utf-8-sig", errors="surrogateescape") as text:
         try:
-            yield from iter(lambda: text.read(_PIECE), "")
-        except Exception as error:  # each compression module has errors of its own
-            if not compression or isinstance(error, MemoryError):
-                raise
+            yield from _pieces(text)
+        except MemoryError:
+            raise
+        except Exception as error:  # each compression has errors of its own
             raise InputError(
                 f"{source}: the compressed data is damaged or cut short ({error})"
             ) from error
 
 
-class _Rejoined(io.RawIOBase):
-    """A stream with its first bytes put back."""
+class _Borrowed(io.RawIOBase):
+    """A stream that its readers cannot close, and without the name by which xopen would judge."""
 
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = head, rest
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._head or self._rest.read(len(buffer))
-        self._head = b""
+        data = self._stream.read(len(buffer))
         buffer[: len(data)] = data
         return len(data)
 
 
+def require_room(characters: int, source: str) -> None:
+    """Refuses to hold more of a source's text than can be parsed in memory."""
+    require_memory(_BYTES_PER_CHARACTER * characters, f"{source}: reading it")
+
+
+def join_pieces(pieces: Iterable[str], source: str) -> str:
+    """Gathers a whole text, and stops as soon as it is too large for memory."""
+    taken, size = [], 0
+    for piece in pieces:
+        size += len(piece)
+        require_room(size, source)
+        taken.append(piece)
+    return "".join(taken)
+
+
 def read_text(path: PathLike) -> str:
-    return "".join(read_pieces(path))
+    """Reads the whole text of a file, which may be compressed."""
+    return join_pieces(read_pieces(path), source_name(path))
 
 
 def split_compression(name: str) -> tuple[str, str]:
     """A file's name without its compression suffix, and that suffix if it has one."""
     suffix = name[name.rfind(".") :].lower()
-    return (name[: -len(suffix)], suffix) if suffix in COMPRESSIONS else (name, "")
+    return (name[: -len(suffix)], suffix) if suffix in _COMPRESSED_SUFFIXES else (name, "")
 
 
 def encode_text(text: str) -> bytes:
@@ -137,16 +166,26 @@ def check_writable(path: PathLike) -> None:
 
 
 def _compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
-    if suffix not in COMPRESSIONS:
+    if not suffix:
         return nullcontext(stream)
-    module = import_module(COMPRESSIONS[suffix].module)
-    # gzip would stamp the time and the temporary name, and so differ from run to run.
-    compressor: BinaryIO = (
-        module.GzipFile("", "wb", 6, stream, mtime=0)
-        if suffix == ".gz"
-        else module.open(stream, "wb")
-    )
-    return compressor
+    from xopen import xopen
+
+    return xopen(stream, "wb", _COMPRESSION_LEVEL, threads=0, format=suffix.removeprefix("."))
+
+
+class NamedFile(io.FileIO):
+    """A file whose errors in writing, such as "File too large", say which file it is."""
+
+    def __init__(self, file: PathLike | int, mode: str, shown: str) -> None:
+        super().__init__(file, mode, closefd=not isinstance(file, int))
+        self._shown = shown
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            error.filename = self._shown
+            raise
 
 
 class Outputs:
@@ -194,7 +233,7 @@ class Outputs:
         """How a regular file is written."""
         partial = target.with_name(PARTIAL_FILES.replace("*", os.urandom(6).hex()))
         self._targets[partial] = target
-        with partial.open("xb") as stream:
+        with io.BufferedWriter(NamedFile(partial, "x", os.fspath(target))) as stream:
             with suppress(FileNotFoundError):
                 partial.chmod(target.stat().st_mode)
             yield stream

@@ -1,37 +1,38 @@
-"""Formats other than FASTA and A2M, out. Each writer returns its warnings.
+"""Clustal, MSF, PHYLIP, NEXUS and Stockholm, out. Each writer returns its warnings.
 
-Biopython writes PIR. Its other writers would not do: Clustal's cuts names at 30 characters,
-PHYLIP's rewrites their punctuation, Stockholm's invents accessions, NEXUS's takes time in the
-square of the rows, and MSF has none. These write a few rows or a band of columns at a time, and the
-tests read each back with Biopython.
+Biopython's writers would not do: Clustal's cuts names at 30 characters, PHYLIP's rewrites their
+punctuation, Stockholm's invents accessions, NEXUS's takes time in the square of the rows, and MSF
+has none. These write a few rows or a band of columns at a time, and the tests read each back with
+Biopython.
 """
 
-import codecs
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import BinaryIO
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Codes, Columns, Floats
-from colinea.data.conversions import seq_records
-from colinea.data.records import Records, split_header
+from colinea.data.markup import Marks, Markup
 from colinea.data.stretches import split_stretches
-from colinea.io.fasta import check_single_lines, write_rows
+from colinea.io.fasta import write_rows
+from colinea.io.letters import with_unknowns
 from colinea.io.names import (
-    distinct_names,
+    names_and_descriptions,
+    nexus_names,
     one_word_names,
-    quoted,
+    tree_names,
     warn_of_changed_names,
-    without_invisible,
 )
+from colinea.io.stockholm import COMMENT
 from colinea.io.streams import encode_text
 
 _LEAST_BAND_CELLS = 1 << 24
 _WIDEST_MARGIN = 200
-_NEXUS_WORD = re.compile(r"[A-Za-z0-9_.|]+")
+# MrBayes stops at these.
+_NO_NEXUS_AMINO_ACIDS, _NO_NEXUS_BASES = b"*BJOUZ", b"*EFIJLOPQXZ"
 # Clustal marks a column whose residues all lie in one of these groups.
 _STRONG_GROUPS = b"STA NEQK NHQK NDEQ QHRK MILV MILF HY FYW".split()
 _WEAK_GROUPS = b"CSA ATV SAG STNK STPA SGND SNDEQK NDEQHK NEQHRK FVLIM HFY".split()
@@ -117,48 +118,22 @@ def write_msf(alignment: Alignment, stream: BinaryIO) -> list[str]:
 
 def write_phylip(alignment: Alignment, stream: BinaryIO) -> list[str]:
     """Relaxed and sequential. Where no name is longer than ten characters, it is also strict."""
-    names = one_word_names(alignment.records.names)
+    names = tree_names(alignment.records.names)
     stream.write(b" %d %d\n" % alignment.shape)
     write_rows(stream, iter(_padded(names, 9)), _lines(alignment))
     return warn_of_changed_names(alignment.records, names, "PHYLIP")
 
 
 def write_nexus(alignment: Alignment, stream: BinaryIO) -> list[str]:
-    check_single_lines(alignment.records)
-    names = distinct_names([name or "_" for name in alignment.records.names])
+    """Writes a data block, with only the names and letters that MrBayes takes."""
+    sequence_type, names = alignment.known_type(), nexus_names(alignment.records.names)
+    refused = _NO_NEXUS_AMINO_ACIDS if sequence_type == "protein" else _NO_NEXUS_BASES
+    alignment, warnings = with_unknowns(alignment, refused, "NEXUS")
     stream.write(b"#NEXUS\nbegin data;\n  dimensions ntax=%d nchar=%d;\n" % alignment.shape)
-    stream.write(
-        b"  format datatype=%b missing=? gap=-;\nmatrix\n" % alignment.known_type().encode()
-    )
-    labels = _padded([quoted(name, _NEXUS_WORD) for name in names])
-    write_rows(stream, iter(labels), _lines(alignment))
+    stream.write(b"  format datatype=%b missing=? gap=-;\nmatrix\n" % sequence_type.encode())
+    write_rows(stream, iter(_padded(names)), _lines(alignment))
     stream.write(b";\nend;\n")
-    return warn_of_changed_names(alignment.records, names, "NEXUS")
-
-
-def _described(records: Records) -> tuple[list[str], list[str], list[str]]:
-    """One-word names, descriptions, and the headers that a reader will make of the two."""
-    check_single_lines(records)
-    names = one_word_names(records.names)
-    descriptions = [split_header(without_invisible(name))[1].rstrip() for name in records.names]
-    headers = [f"{name} {more}".rstrip() for name, more in zip(names, descriptions, strict=True)]
-    return names, descriptions, headers
-
-
-def write_pir(alignment: Alignment, stream: BinaryIO) -> list[str]:
-    from Bio.SeqIO.PirIO import PirWriter
-
-    from colinea.io.readers import PIR_SEQUENCE
-
-    names, descriptions, headers = _described(alignment.records)
-    writer = PirWriter(codecs.getwriter("utf-8")(stream, "surrogateescape"))
-    for record, name, more in zip(seq_records(alignment), names, descriptions, strict=True):
-        # A description that starts with the name is read as the whole header.
-        is_plain = more and more[0] != ">" and not PIR_SEQUENCE.fullmatch(more)
-        record.id, record.name = name, ""
-        record.description = more if is_plain else f"{name} {more}".rstrip()
-        writer.write_record(record)
-    return warn_of_changed_names(alignment.records, headers, "PIR")
+    return warn_of_changed_names(alignment.records, names, "NEXUS") + warnings
 
 
 def _posterior_marks(confidence: Floats) -> Codes:
@@ -168,31 +143,55 @@ def _posterior_marks(confidence: Floats) -> Codes:
     return marks
 
 
-def write_stockholm(alignment: Alignment, stream: BinaryIO) -> list[str]:
-    """Confidence, where there is any, goes in PP lines."""
-    names, descriptions, headers = _described(alignment.records)
-    stream.write(b"# STOCKHOLM 1.0\n")
-    for name, description in zip(names, descriptions, strict=True):
-        if description:
-            stream.write(encode_text(f"#=GS {name} DE {description}\n"))
-    stream.write(b"\n")
-    if alignment.confidence is None:
-        write_rows(stream, iter(_padded(names)), _lines(alignment))
-    else:
-        labels = (label for name in names for label in (name, f"#=GR {name} PP"))
-        *openings, last = _padded([*labels, "#=GC PP_cons"])
-        # HMMER wants a mark for every residue. One that is aligned with nothing gets 0.
-        marks = _posterior_marks(np.nan_to_num(alignment.confidence)).tobytes()
-        marked = replace(
-            alignment.records, residues=split_stretches(marks, alignment.records.starts)
+def _posterior_rows(alignment: Alignment, confidence: Floats) -> Iterator[str]:
+    # HMMER wants a mark for every residue. One that is aligned with nothing gets 0.
+    marks = _posterior_marks(np.nan_to_num(confidence)).tobytes()
+    marked = replace(alignment.records, residues=split_stretches(marks, alignment.records.starts))
+    return (row.replace("-", ".") for _, row in Alignment(marked, alignment.layout))
+
+
+def _stockholm_notes(markup: Markup, names: list[str], descriptions: list[str]) -> Iterator[str]:
+    for tag, text in markup.file:
+        yield f"# {text}" if tag == COMMENT else f"#=GF {tag}   {text}"
+    for row, (name, description) in enumerate(zip(names, descriptions, strict=True)):
+        notes = [("DE", description)] if description else []
+        yield from (
+            f"#=GS {name} {tag} {text}" for tag, text in [*notes, *markup.rows.get(row, ())]
         )
-        pairs = zip(_lines(alignment), _lines(Alignment(marked, alignment.layout)), strict=True)
-        write_rows(stream, iter(openings), (_interleaved(*pair) for pair in pairs))
-        stream.write(last + _posterior_marks(alignment.column_confidence).tobytes() + b"\n")
+
+
+def write_stockholm(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    """Writes one block, with all the annotation. Confidence, if there is any, goes in PP lines."""
+    names, descriptions, headers = names_and_descriptions(alignment.records)
+    warnings = warn_of_changed_names(alignment.records, headers, "Stockholm")
+    markup, columns = alignment.annotation or Markup(), {}
+    fresh: Iterator[Marks] = repeat({})
+    if alignment.confidence is not None:
+        fresh = ({"PP": row} for row in _posterior_rows(alignment, alignment.confidence))
+        columns = {"PP_cons": _posterior_marks(alignment.column_confidence).tobytes().decode()}
+        if {"PP", "PP_cons"} & set(markup.tags()):
+            warnings.append(
+                f"{alignment.records.source}: its PP lines give way to the new confidence"
+            )
+    columns = {**markup.columns, **columns}
+    labels = [*names, *(f"#=GC {tag}" for tag in columns)]
+    labels += (
+        f"#=GR {names[row]} {tag}" for row, marks in markup.residues.items() for tag in marks
+    )
+    if alignment.confidence is not None:
+        labels.append(f"#=GR {max(names, key=len)} PP")
+    margin = min(_WIDEST_MARGIN, max(map(len, labels)))
+
+    def write(label: str, text: str) -> None:
+        stream.write(encode_text(f"{label:{margin}}  {text}\n"))
+
+    for line in ["# STOCKHOLM 1.0", *_stockholm_notes(markup, names, descriptions), ""]:
+        stream.write(encode_text(line.rstrip() + "\n"))
+    for row, (name, (_, letters), marks) in enumerate(zip(names, alignment, fresh, strict=False)):
+        write(name, letters)
+        for tag, line in {**markup.residues.get(row, {}), **marks}.items():
+            write(f"#=GR {name} {tag}", line)
+    for tag, line in columns.items():
+        write(f"#=GC {tag}", line)
     stream.write(b"//\n")
-    return warn_of_changed_names(alignment.records, headers, "Stockholm")
-
-
-def _interleaved(rows: Codes, marks: Codes) -> Codes:
-    marks[marks == ord("-")] = ord(".")
-    return np.stack([rows, marks], axis=1).reshape(2 * len(rows), -1)
+    return warnings
