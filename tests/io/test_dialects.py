@@ -125,6 +125,8 @@ def test_a_table_keeps_quoted_names_short_peptides_and_genomes():
         (f"a,{ROWS[0]}\nb,Sequence unavailable\n", "line 2: .* looks like words"),
         (f"a,{ROWS[0]}\nb,NA\n", "line 2: 'NA' looks like words"),
         (f"a,{ROWS[0]}\nb,{ROWS[1]},human\n", "line 2: has more than two cells"),
+        (f"a,{ROWS[0]},human\n", "line 1: has more than two cells"),
+        (f"a,{ROWS[0]}\nFrom the lab\n", "line 2: expected a name and its residues"),
         (f"a,{ROWS[0]}%\nb,{ROWS[1]}\n", "line 1: '%'"),
         (f"a,{ROWS[0]}\n{ROWS[1]}\n", "line 2: expected a name and its residues"),
         ("a MKV\nb MKV\n\na LAT\nb LAT\n", "names repeat"),

@@ -55,6 +55,7 @@ class Alignment:
 
     @classmethod
     def of_rows(cls, names: Sequence[str], rows: Sequence[bytes], source: str = "input") -> Self:
+        """Makes an alignment of gapped rows, which must be equally long."""
         records = Records(names, [row.translate(None, GAPS) for row in rows], source)
         width = len(rows[0])
         for index, row in enumerate(rows):
@@ -74,6 +75,7 @@ class Alignment:
 
     @cached_property
     def names(self) -> list[str]:
+        """The whole header of each row."""
         return list(self.records.names)
 
     @cached_property
@@ -83,14 +85,16 @@ class Alignment:
 
     @property
     def width(self) -> int:
+        """The number of columns."""
         return self.layout.width
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return len(self), self.width
 
     def known_type(self) -> SequenceType:
-        """The type, detected now if the alignment was read. A mixture counts as protein."""
+        """Gives the type, detected now if the alignment was read. A mixture counts as protein."""
         try:
             return self.type or detect_type(self.records)
         except MixtureError:
@@ -110,6 +114,7 @@ class Alignment:
         return self.find_confidence() if self.find_confidence else None
 
     def require_confidence(self) -> Floats:
+        """Gives `confidence`, or raises an error that says how to get it."""
         if self.confidence is None:
             raise OptionError("an alignment that was read has no confidence; see with_confidence")
         return self.confidence
@@ -133,7 +138,7 @@ class Alignment:
         return (totals / np.where(counts > 0, counts, np.nan)).astype(np.float32)
 
     def blocks(self, line_length: int = 0) -> Iterator[Codes]:
-        """The gapped rows as ASCII, a few at a time. With a length, they are cut into lines."""
+        """Yields the gapped rows as ASCII, a few at a time, cut into lines if given a length."""
         template = np.full(self.width, ord("-"), np.uint8)
         places = np.arange(self.width)
         if line_length:
@@ -147,7 +152,7 @@ class Alignment:
         return self._scatter(letters, template, places)
 
     def spread(self, values: NDArray[Scalar], gap: float) -> Iterator[NDArray[Scalar]]:
-        """A value for each residue, as gapped rows, a few at a time."""
+        """Lays out a value for each residue as gapped rows, and yields a few rows at a time."""
         starts = self.layout.starts
         return self._scatter(
             lambda first, last: values[starts[first] : starts[last]],
@@ -202,30 +207,30 @@ class Alignment:
         return rows[0]
 
     def to_numpy(self) -> NDArray[np.str_]:
-        """A matrix of single characters."""
+        """Converts to a matrix of single characters."""
         return self.to_ascii().astype(np.uint32).view("U1")
 
     def to_ascii(self) -> Codes:
-        """A matrix of ASCII codes, in a quarter of the memory of `to_numpy`."""
+        """Converts to a matrix of ASCII codes, in a quarter of the memory of `to_numpy`."""
         return np.concatenate(list(self.blocks()))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self.to_numpy(), dtype)
 
     def to_biopython(self) -> Any:
-        """A Bio.Align.Alignment."""
+        """Converts to a Bio.Align.Alignment, with the annotation."""
         return conversions.to_biopython(self)
 
     def to_multiple_seq_alignment(self) -> Any:
-        """A Bio.Align.MultipleSeqAlignment."""
+        """Converts to a Bio.Align.MultipleSeqAlignment, with the annotation."""
         return conversions.to_multiple_seq_alignment(self)
 
     def to_skbio(self) -> Any:
-        """A scikit-bio TabularMSA, in upper case."""
+        """Converts to a scikit-bio TabularMSA, in upper case."""
         return conversions.to_skbio(self)
 
     def to_biotite(self) -> Any:
-        """A biotite.sequence.align.Alignment, in upper case."""
+        """Converts to a biotite.sequence.align.Alignment, in upper case."""
         return conversions.to_biotite(self)
 
     def _repr_html_(self) -> str:

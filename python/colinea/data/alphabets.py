@@ -11,7 +11,10 @@ from colinea.data.caching import cached_property
 
 @dataclass(frozen=True, eq=False)
 class Alphabet:
-    """Definite letters get the first codes, then ambiguous ones. The last means "any"."""
+    """The letters of one type of sequence, and their codes.
+
+    Definite letters get the first codes, then ambiguous ones. The last stands for any letter.
+    """
 
     definite: str
     ambiguous: Mapping[str, str] = field(repr=False)
@@ -23,6 +26,7 @@ class Alphabet:
 
     @property
     def letters(self) -> str:
+        """Every letter, in the order of the codes."""
         return self.definite + "".join(self.ambiguous)
 
     @cached_property
@@ -43,7 +47,7 @@ class Alphabet:
         )
 
     def encode(self, residues: bytes) -> bytes:
-        """One code per residue, whatever its case."""
+        """Encodes each residue, whatever its case. An unknown letter gets the last code."""
         return residues.translate(self._table)
 
 

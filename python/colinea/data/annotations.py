@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Annotation:
+    """A protein's structure, domains and functions, as a database entry gives them."""
+
     names: tuple[str, ...]  # any that a sequence may go by: the entry's name, its accessions
     # Shares of the entry's residues.
     helix: float = 0

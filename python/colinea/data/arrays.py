@@ -17,14 +17,14 @@ Cells: TypeAlias = NDArray[np.void]
 
 
 def starts_of(lengths: Sequence[int] | Indices) -> Indices:
-    """Where each stretch starts when they are laid end to end, and then the total."""
+    """Finds where each stretch starts when they are laid end to end, and then the total."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])
     return starts
 
 
 def positions_of(starts: Indices, chosen: Indices) -> Indices:
-    """The positions of the chosen stretches' elements, one stretch after another."""
+    """Lists the positions of the chosen stretches' elements, one stretch after another."""
     lengths = starts[chosen + 1] - starts[chosen]
     new_starts = starts_of(lengths)
     return np.arange(new_starts[-1]) + np.repeat(starts[chosen] - new_starts[:-1], lengths)

@@ -82,7 +82,9 @@ def _file_annotations(file: Notes) -> dict[str, Any]:
         if tag == "RN":
             references.append(dict.fromkeys(_REFERENCE_KEYS.values(), ""))
         if tag in _REFERENCE_KEYS and references:
-            key, text = _REFERENCE_KEYS[tag], text.strip("[]") if tag == "RN" else text
+            key = _REFERENCE_KEYS[tag]
+            if tag == "RN":
+                text = text.strip("[]")
             references[-1][key] = f"{references[-1][key]} {text}".lstrip()
         elif tag in keys or tag == "DR":
             others.append((tag, text))

@@ -34,6 +34,7 @@ def _annotated(converted: Any, alignment: "Alignment") -> Any:
 
 
 def to_biopython(alignment: "Alignment") -> Any:
+    """Converts to a Bio.Align.Alignment, with the annotation."""
     from Bio import Align
 
     molecule, records = _molecule(alignment), alignment.records
@@ -46,12 +47,13 @@ def to_biopython(alignment: "Alignment") -> Any:
 
 
 def seq_records(alignment: "Alignment") -> Iterator[Any]:
-    """The gapped rows."""
+    """Converts each gapped row to a SeqRecord."""
     molecule = _molecule(alignment)
     return (_seq_record(name, row, molecule) for name, row in alignment)
 
 
 def to_multiple_seq_alignment(alignment: "Alignment") -> Any:
+    """Converts to a MultipleSeqAlignment, with the annotation."""
     from Bio.Align import MultipleSeqAlignment
 
     return _annotated(MultipleSeqAlignment(seq_records(alignment)), alignment)
@@ -70,6 +72,7 @@ def _each_sequence(alignment: "Alignment", library: str, make: Any, items: Any) 
 
 
 def to_skbio(alignment: "Alignment") -> Any:
+    """Converts to a TabularMSA in upper case, indexed by the names' first words."""
     import skbio
 
     kind = {"protein": skbio.Protein, "dna": skbio.DNA, "rna": skbio.RNA}[alignment.known_type()]
@@ -82,6 +85,7 @@ def to_skbio(alignment: "Alignment") -> Any:
 
 
 def to_biotite(alignment: "Alignment") -> Any:
+    """Converts to Biotite's Alignment, in upper case and without names."""
     from biotite.sequence import NucleotideSequence, ProteinSequence, align
 
     is_protein = alignment.known_type() == "protein"

@@ -31,13 +31,13 @@ def warn_of_input(message: str) -> None:
 
 
 def excerpt(cause: object) -> str:
-    """Another library's message, or a user's text, made to fit in one line."""
+    """Fits another library's message, or a user's text, in one line."""
     text = " ".join(str(cause).split())
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "..."
 
 
 def describe_failure(error: BaseException) -> str:
-    """The one line that tells a user what went wrong."""
+    """Words the one line that tells a user what went wrong."""
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, OSError) and error.strerror:

@@ -19,14 +19,14 @@ _MOST_LISTED = 5
 
 
 def describe_record(index: int, name: str) -> str:
-    """A record as messages name it. Names may repeat, so its number is given too."""
+    """Names a record as messages do. Names may repeat, so its number is given too."""
     if len(name) > _LONGEST_QUOTED_NAME:
         name = name[:_LONGEST_QUOTED_NAME] + "..."
     return f"record {index + 1} ({name!r})"
 
 
 def split_header(name: str) -> tuple[str, str]:
-    """Its first word, and the description after that."""
+    """Splits a header into its first word and the description after that."""
     identifier, description, *_ = *name.split(None, 1), "", ""
     return identifier, description
 
@@ -39,7 +39,7 @@ def join_header(name: str, description: str) -> str:
 
 
 def check_totals(sequences: int, residues: int, source: str) -> None:
-    """Also called with the totals so far, so that reading stops as soon as a limit is passed."""
+    """Refuses an input past the limits. Readers pass their totals so far, and so stop early."""
     if sequences > MOST_SEQUENCES:
         raise TooLargeError(f"{source}: has more than {MOST_SEQUENCES:,} sequences, the limit")
     if residues > MOST_RESIDUES:
@@ -47,6 +47,7 @@ def check_totals(sequences: int, residues: int, source: str) -> None:
 
 
 def check_length(residues: int, record: str) -> None:
+    """Refuses a sequence that is past the limit for one."""
     if residues > MOST_RESIDUES_EACH:
         raise TooLargeError(
             f"{record}: has more than {MOST_RESIDUES_EACH:,} residues, the limit for one sequence"
@@ -66,7 +67,8 @@ class Records:
     def __post_init__(self) -> None:
         if not self.names:
             raise InputError(f"{self.source}: no sequences")
-        check_totals(len(self), total := int(self.starts[-1]), self.source)
+        total = int(self.starts[-1])
+        check_totals(len(self), total, self.source)
         if total > MOST_RESIDUES_EACH:
             longest = int(self.lengths.argmax())
             check_length(int(self.lengths[longest]), self.describe(longest))
@@ -76,22 +78,26 @@ class Records:
 
     @cached_property
     def starts(self) -> Indices:
+        """Where each sequence starts when all are laid end to end, and then their total."""
         return starts_of(list(map(len, self.residues)))
 
     @property
     def lengths(self) -> Indices:
+        """The number of residues in each sequence."""
         return self.starts[1:] - self.starts[:-1]
 
     def take(self, indices: Sequence[int]) -> "Records":
+        """Selects these records, in this order."""
         names, residues = self.names, self.residues
         return Records([names[i] for i in indices], [residues[i] for i in indices], self.source)
 
     def followed_by(self, other: "Records") -> "Records":
+        """Joins the records of both, under the names of both sources."""
         source = f"{self.source} and {other.source}"
         return Records([*self.names, *other.names], [*self.residues, *other.residues], source)
 
     def describe(self, *indices: int) -> str:
-        """The source and the first few of these records, to open a message with."""
+        """Names the source and the first few of these records, to open a message with."""
         listed = ", ".join(
             describe_record(self.preceding + i, self.names[i]) for i in indices[:_MOST_LISTED]
         )

@@ -26,7 +26,10 @@ class StrayCharacterError(ValueError):
 
 
 def clean(text: str, keep_gaps: bool) -> bytes:
-    """The text without its spaces and position numbers and, unless they are kept, its gaps."""
+    """Removes a sequence's spaces and position numbers and, unless they are kept, its gaps.
+
+    Raises StrayCharacterError at anything else that is no residue.
+    """
     plain = text if text.isascii() else re.sub(_DASH, "-", re.sub(_WIDE_SPACE, " ", text))
     # "replace" would turn a foreign character into "?", which is a residue.
     data = plain.encode("ascii", "backslashreplace")
@@ -37,7 +40,10 @@ def clean(text: str, keep_gaps: bool) -> bytes:
 
 
 def reverse_complement(residues: bytes, is_rna: bool) -> bytes:
-    """Keeps case and ambiguity codes. A sequence's own T or U counts for more than `is_rna`."""
+    """Gives the opposite strand, in the same case and with ambiguity codes.
+
+    A sequence's own T or U counts for more than `is_rna`.
+    """
     upper = residues.upper()
     has_uracil = b"T" not in upper and (is_rna or b"U" in upper)
     return residues[::-1].translate(_RNA_COMPLEMENTS if has_uracil else _DNA_COMPLEMENTS)

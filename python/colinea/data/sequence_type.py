@@ -23,6 +23,7 @@ _CLASS_OF = bytes(_CLASS_NUMBERS.get(letter, len(_CLASSES)) for letter in bytes(
 
 
 def alphabet_of(sequence_type: SequenceType) -> Alphabet:
+    """Gives the alphabet of a type of sequence, and refuses an unknown type."""
     if sequence_type not in SEQUENCE_TYPES:
         raise OptionError(f"type must be protein, dna or rna, not {sequence_type!r}")
     return PROTEIN if sequence_type == "protein" else NUCLEOTIDE
@@ -73,7 +74,7 @@ class _Evidence:
 
 
 class MixtureError(InputError):
-    """Its argument says which records are the odd ones."""
+    """Proteins and nucleotides in one input. Its argument says which records are the odd ones."""
 
     def __str__(self) -> str:
         return f"{self.args[0]}; remove it, or set the type with --type"
@@ -85,7 +86,7 @@ def _mixture(records: Records, odd: list[int], are_proteins: bool) -> MixtureErr
 
 
 def detect_type(records: Records) -> SequenceType:
-    """The one type of all the records. A mixture is an error that names the odd ones."""
+    """Detects the one type of all the records. A mixture is an error that names the odd ones."""
     if records.declared_type:
         return records.declared_type
     evidence = _Evidence(records)

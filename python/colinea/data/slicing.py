@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 def select(alignment: "Alignment", rows: Any, columns: Any) -> "Alignment | str":
-    """Each key is a number, a slice, a list of numbers or a mask."""
+    """Selects rows and columns, with their confidence and annotation.
+
+    Each key is a number, a slice, a list of numbers or a mask. A number gives a string.
+    """
     if isinstance(rows, int | np.integer):
         return _row(alignment, range(len(alignment))[rows], columns)
     if not (isinstance(rows, slice) and rows == slice(None)):

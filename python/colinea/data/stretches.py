@@ -16,17 +16,18 @@ _ELEMENTS_PER_BLOCK = 1 << 18
 
 
 def take_stretches(values: NDArray[Scalar], starts: Indices, chosen: Indices) -> NDArray[Scalar]:
-    """The chosen stretches, end to end."""
+    """Joins the chosen stretches, end to end."""
     bounds = zip(starts[chosen].tolist(), starts[chosen + 1].tolist(), strict=True)
     return np.concatenate([values[:0], *(values[start:end] for start, end in bounds)])
 
 
 def split_stretches(joined: bytes, starts: Indices) -> list[bytes]:
+    """Cuts bytes into their stretches."""
     return [joined[start:end] for start, end in pairwise(starts.tolist())]
 
 
 def stretch_blocks(starts: Indices) -> Iterator[tuple[int, int]]:
-    """Ranges (first, past the last) of whole stretches, each with a moderate count of elements."""
+    """Groups whole stretches into ranges (first, past the last) of a moderate size."""
     if starts[-1] <= _ELEMENTS_PER_BLOCK:
         return iter([(0, len(starts) - 1)])
     cuts = np.searchsorted(starts, range(_ELEMENTS_PER_BLOCK, starts[-1], _ELEMENTS_PER_BLOCK))
@@ -34,6 +35,7 @@ def stretch_blocks(starts: Indices) -> Iterator[tuple[int, int]]:
 
 
 def count_in_stretches(is_counted: NDArray[np.bool_], starts: Indices) -> Indices:
+    """Counts the true elements of each stretch."""
     counts = np.zeros(len(starts) - 1, np.int64)
     # reduceat gives an element, and not zero, for an empty stretch.
     is_filled = starts[1:] > starts[:-1]

@@ -6,12 +6,14 @@ from colinea.data.tree import Tree
 
 
 class TreeBuilder:
+    """A tree under construction. Nodes are numbered as in `Tree`."""
+
     def __init__(self, leaf_count: int) -> None:
         self.joins: list[tuple[int, int]] = []
         self.branch_lengths = [0.0] * leaf_count
 
     def join_all(self, nodes: Sequence[int]) -> int:
-        """A node above all these, at no distance. Joining in pairs keeps it shallow."""
+        """Adds a node above all these, at no distance. Joining in pairs keeps the tree shallow."""
         queue = list(nodes)
         for first in range(0, 2 * len(nodes) - 2, 2):
             self.joins.append((queue[first], queue[first + 1]))
@@ -33,5 +35,6 @@ class TreeBuilder:
         return tops[-1]
 
     def finish(self) -> Tree:
+        """Makes the tree, whose root is the last node that was added."""
         self.branch_lengths[-1] = 0.0
         return Tree(self.joins, self.branch_lengths)

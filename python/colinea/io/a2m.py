@@ -25,7 +25,7 @@ ANNOTATIONS = ("ss_pred", "ss_conf", "ss_dssp", "sa_dssp", "aa_pred", "aa_dssp")
 
 
 def is_a3m(rows: Sequence[bytes], is_named_so: bool) -> bool:
-    """Whether the rows have equally many match columns. Equal lengths need the file's name too."""
+    """Tells whether the rows have equally many match columns. Equal lengths need the name too."""
     if not is_named_so and len(set(map(len, rows))) < 2:
         return False
     counts = {len(row.translate(None, _INSERTED)) for row in rows}
@@ -45,7 +45,7 @@ def _stretches(rows: Sequence[bytes]) -> Iterator[tuple[Codes, Indices]]:
 
 
 def expand_a3m(names: Sequence[str], rows: Sequence[bytes], source: str) -> Alignment:
-    """Makes room for the longest insertion before each match column. Insertions start there."""
+    """Aligns A3M rows, with room for the longest insertion before each match column."""
     records = Records(names, [row.translate(None, GAPS) for row in rows], source)
     starts = starts_of(np.max([lengths.max(axis=0) for _, lengths in _stretches(rows)], axis=0))
     columns = []
@@ -65,9 +65,10 @@ def expand_a3m(names: Sequence[str], rows: Sequence[bytes], source: str) -> Alig
 def with_match_columns(alignment: Alignment, rows: Sequence[bytes]) -> Alignment:
     """Keeps the match columns of A2M rows that are equally long, if all agree on them."""
     states = {row.translate(_IS_MATCH) for row in rows}
-    if len(states) > 1 or alignment.annotation or not any(first := states.pop()):
+    is_match = np.frombuffer(states.pop(), np.bool_)
+    if states or alignment.annotation or not is_match.any():
         return alignment
-    return _marked(alignment, np.frombuffer(first, np.bool_))
+    return _marked(alignment, is_match)
 
 
 def _marked(alignment: Alignment, is_match: Mask) -> Alignment:
@@ -105,5 +106,5 @@ def write_a2m(alignment: Alignment, stream: BinaryIO, dots: bool = True) -> list
 
 
 def write_a3m(alignment: Alignment, stream: BinaryIO) -> list[str]:
-    """A2M without the dots that pad insertions."""
+    """Writes A2M without the dots that pad insertions. Returns warnings."""
     return write_a2m(alignment, stream, dots=False)

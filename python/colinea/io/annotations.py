@@ -39,6 +39,7 @@ def _annotation(entry: Any) -> Annotation:
 
 
 def parse_uniprot(text: str, source: str) -> list[Annotation]:
+    """Parses each entry's names, secondary structure, Pfam domains, GO terms and PDB codes."""
     from Bio import BiopythonParserWarning, SwissProt
 
     annotations = []
@@ -57,6 +58,7 @@ def parse_uniprot(text: str, source: str) -> list[Annotation]:
 
 
 def load_annotations(path: PathLike) -> list[Annotation]:
+    """Reads what a UniProt flat file or BAliBASE XML says of each of its proteins."""
     text = read_text(path)
     format, start = sniff(text, source_name(path))
     parse = parse_macsim_annotations if format == "macsim" else parse_uniprot

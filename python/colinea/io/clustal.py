@@ -19,7 +19,7 @@ class _Piece(NamedTuple):
 
 
 def _is_row(line: Line) -> bool:
-    """A row may be named by a number, and hold only dots, so an indent tells it from marks."""
+    """Tells rows from marks and rulers. A row may be named by a number, and hold only dots."""
     words = line.text.split()
     is_numbered_row = words[0].isdigit() and len(words) > 1 and not words[1].isdigit()
     return is_numbered_row or not _NO_ROW.fullmatch(line.text)

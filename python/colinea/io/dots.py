@@ -21,7 +21,7 @@ def _codes(row: bytes) -> Codes:
 
 
 def dots_mean_identity(first: bytes, others: Sequence[bytes]) -> bool:
-    """Whether the rows' dots stand for the first row's residues, and are not gaps.
+    """Tells whether the rows' dots stand for the first row's residues, and are not gaps.
 
     If they do, a row with dots never spells out a residue that it shares with the first.
     """

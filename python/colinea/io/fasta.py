@@ -160,21 +160,24 @@ def _check_title(title: str, has_records: bool, source: str) -> None:
     if orphan := re.search(_SEQUENCE_LINE, title):
         line = title.count("\n", 0, orphan.start())
         raise InputError(f"{source}: line {line}: looks like a sequence, but has no '>' header")
-    if (marker := title.find(">")) >= 0 and not title[:marker].rpartition("\n")[2].strip("\"' \t"):
+    marker = title.find(">")
+    before_marker = title[:marker].rpartition("\n")[2]
+    if marker >= 0 and not before_marker.strip("\"' \t"):
         line = title.count("\n", 0, marker)
         raise InputError(f"{source}: line {line}: a header must start with '>', not with a quote")
 
 
 def write_fasta(alignment: Alignment, stream: BinaryIO, line_length: int = 60) -> None:
-    """A line length of 0 puts each row on one line."""
+    """Writes whole headers and wrapped rows. A line length of 0 puts each row on one line."""
     check_single_lines(alignment.records)
     headers = (b">%b\n" % encode_text(name) for name in alignment.records.names)
     whole = max(1, alignment.width)
-    write_rows(stream, headers, alignment.blocks(min(line_length or whole, whole)))
+    line_length = min(line_length, whole) if line_length else whole
+    write_rows(stream, headers, alignment.blocks(line_length))
 
 
 def write_rows(stream: BinaryIO, openings: Iterator[bytes], blocks: Iterable[Codes]) -> None:
-    """Each row of each block, after its opening."""
+    """Writes each row of each block after its opening, such as a header or a padded name."""
     for block in blocks:
         parts: list[Any] = [None] * (2 * len(block))
         parts[::2], parts[1::2] = islice(openings, len(block)), block

@@ -10,6 +10,8 @@ from colinea.io.streams import PathLike, split_compression
 
 
 class Format(NamedTuple):
+    """An output format."""
+
     suffixes: tuple[str, ...]  # the first is the one that a batch writes
     module: str = "writers"  # has write_NAME, and is imported only when that is needed
     tag: str = ""  # of the one kind of annotation that it holds. Stockholm holds all
@@ -38,7 +40,7 @@ _MOST_LISTED_TAGS = 6
 
 
 def split_suffixes(name: str) -> tuple[str, str]:
-    """A file's name without its format and compression suffixes, and the first of those."""
+    """Splits a file's name into its stem and its format's suffix, less any of compression."""
     name, _ = split_compression(name)
     stem, suffix = os.path.splitext(name)  # noqa: PTH122
     is_known = suffix.lower() in _BY_SUFFIX or suffix.lower() in _ONLY_READ.split()
@@ -46,7 +48,7 @@ def split_suffixes(name: str) -> tuple[str, str]:
 
 
 def choose_format(asked: str | None, path: PathLike = "-") -> str:
-    """The one asked for, by its name or suffix; or else that of the path; or else FASTA."""
+    """Chooses the format asked for, by name or suffix; or else that of the path; or else FASTA."""
     if asked is None:
         return _BY_SUFFIX.get(split_suffixes(os.fspath(path))[1], "fasta")
     name = _SYNONYMS.get(asked.lower()) or _BY_SUFFIX.get("." + asked.lower())
@@ -70,7 +72,7 @@ def warn_of_lost_annotation(alignment: Alignment, name: str) -> list[str]:
 
 
 def write_format(alignment: Alignment, stream: BinaryIO, name: str) -> list[str]:
-    """Returns warnings of what the format could not hold."""
+    """Writes an alignment in a format. Returns warnings of what that could not hold."""
     if not alignment.width and name != "fasta":
         raise OptionError(f"an alignment with no columns cannot be written as {name}; try fasta")
     write = getattr(import_module(f"colinea.io.{FORMATS[name].module}"), f"write_{name}")

@@ -12,7 +12,7 @@ from colinea.io.names import without_invisible
 Entry: TypeAlias = tuple[str, str | bytes]
 
 # "#1  ACGT" may be a row, so a comment's mark has a space or a rule after it, or just one word.
-_COMMENT = re.compile(r"\s*+#([\s#=-]|\S*+$)")
+_COMMENT = re.compile(r"\s*+(#([\s#=-]|\S*+$)|```)")
 
 
 class Line(NamedTuple):
@@ -46,7 +46,7 @@ def tidy_lines(text: str, first_number: int) -> list[Line]:
 
 
 def without_comments(lines: Sequence[Line]) -> list[Line]:
-    """Leaves out the lines that are comments after a "#"."""
+    """Leaves out the lines that are comments after a "#", and Markdown's fences."""
     return [line for line in lines if not _COMMENT.match(line.text)]
 
 

@@ -41,7 +41,7 @@ def _rows(alignment: ElementTree.Element, source: str) -> tuple[list[str], list[
 
 
 def parse_macsim(text: str, source: str) -> tuple[list[str], list[bytes]]:
-    """The names and gapped rows. If there are core blocks, they alone are in upper case."""
+    """Parses the names and gapped rows. If there are core blocks, they alone are in upper case."""
     alignment = _alignment_in(text, source)
     names, rows = _rows(alignment, source)
     for scores in alignment.findall("column-score"):
@@ -63,9 +63,11 @@ def _annotation(sequence: ElementTree.Element, name: str, length: int) -> Annota
     domains = []
     for feature in sequence.iter("fitem"):
         kind, note = _field(feature, "ftype"), _field(feature, "fnote")
+        if kind == "STRUCT":  # its note says whether it is a helix or a strand
+            kind = note
         if kind == "PFAM-A":
             domains.append(note.partition(" ")[0])
-        elif (kind := note if kind == "STRUCT" else kind) in covered:
+        elif kind in covered:
             covered[kind][int(_field(feature, "fstart")) - 1 : int(_field(feature, "fstop"))] = 1
     helix, strand, transmembrane = (float(marks.mean()) for marks in covered.values())
     # BAliBASE names a sequence of known structure after its PDB entry.
@@ -81,6 +83,7 @@ def _annotation(sequence: ElementTree.Element, name: str, length: int) -> Annota
 
 
 def parse_macsim_annotations(text: str, source: str) -> list[Annotation]:
+    """Parses each sequence's secondary structure, membrane spans, Pfam domains and PDB code."""
     alignment = _alignment_in(text, source)
     annotations = []
     entries = zip(alignment.findall("sequence"), *_rows(alignment, source), strict=True)

@@ -13,7 +13,7 @@ from colinea.io.tables import Insertion
 
 
 def read_merges(path: PathLike) -> Tree:
-    """Each line joins the clusters of two record numbers, and gives their branch lengths."""
+    """Reads a guide tree whose lines each give two clusters' numbers and their branch lengths."""
     lines = [line.split() for line in read_text(path).split("\n") if line.strip()]
     builder, tops = TreeBuilder(len(lines) + 1), {str(k + 1): k for k in range(len(lines) + 1)}
     try:
@@ -30,7 +30,7 @@ def read_merges(path: PathLike) -> Tree:
 
 
 def leaf_labels(names: Sequence[str]) -> list[str]:
-    """For Newick. Clients rely on each one's having a line of its own."""
+    """Labels leaves as MAFFT does: numbered, and each on a line of its own, as clients expect."""
     plain = (re.sub(r"[^A-Za-z0-9.+-]", "_", name) for name in names)
     return [f"\n{number}_{name}\n" for number, name in enumerate(plain, 1)]
 
@@ -43,7 +43,7 @@ def _deleted_by_row(alignment: Alignment) -> defaultdict[int, list[Insertion]]:
 
 
 def compact_map(alignment: Alignment) -> str:
-    """Where the deleted residues were."""
+    """Formats --compactmapout's table, which says where the deleted residues were."""
     lines = ["# Insertion in added sequence > Position in reference"]
     for row, insertions in _deleted_by_row(alignment).items():
         lines.append(">" + alignment.names[row])
@@ -55,7 +55,7 @@ def compact_map(alignment: Alignment) -> str:
 
 
 def full_map(alignment: Alignment) -> str:
-    """Where each added residue went."""
+    """Formats --mapout's table, which says where each added residue went."""
     lines, deleted = [], _deleted_by_row(alignment)
     for row in range(alignment.details["old_rows"], len(alignment)):
         letters = alignment.records.residues[row].decode()

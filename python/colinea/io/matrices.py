@@ -15,7 +15,7 @@ from colinea.io.streams import PathLike, read_text
 
 
 def read_matrix(path: PathLike) -> Any:
-    """A square table in NCBI's layout, as a Biopython matrix. MAFFT's frequencies are left out."""
+    """Reads a substitution matrix in NCBI's layout, for Biopython. Skips MAFFT's frequencies."""
     from Bio.Align import substitution_matrices
 
     table = re.split(r"^frequency", read_text(path), flags=re.MULTILINE)[0]
@@ -30,7 +30,7 @@ def read_matrix(path: PathLike) -> Any:
 
 
 def read_distances(path: PathLike, records: Records) -> Doubles:
-    """A square PHYLIP matrix, with the records' identifiers in their order."""
+    """Reads a square PHYLIP distance matrix, whose rows must be the records in their order."""
     count, words = len(records), read_text(path).split()
     if words[:1] != [str(count)] or len(words) != 1 + count * (count + 1):
         raise InputError(f"{path}: expected a square matrix for {count} sequences")

@@ -17,30 +17,31 @@ _MARKUP = re.compile(r"[#>]|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kali
 
 
 def without_invisible(text: str) -> str:
-    """Byte-order marks and zero-width spaces, which readers drop."""
+    """Removes byte-order marks and zero-width spaces, which readers drop."""
     return text.replace("\ufeff", "").replace("\u200b", "")
 
 
 def quoted(name: str) -> str:
-    """As Newick and NEXUS quote it, unless it is plain."""
+    """Quotes a name for Newick, unless it is plain."""
     return name if _NEWICK_WORD.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """Repeats get _2, _3 and so on, passing over names that are taken."""
+    """Makes names unique: repeats get _2, _3 and so on, passing over names that are taken."""
     taken, seen, distinct = set(names), Counter[str](), []
     for name in names:
         seen[name] += 1
         if seen[name] > 1:
-            while (new := f"{name}_{seen[name]}") in taken:
+            while f"{name}_{seen[name]}" in taken:
                 seen[name] += 1
-            taken.add(name := new)
+            name = f"{name}_{seen[name]}"
+            taken.add(name)
         distinct.append(name)
     return distinct
 
 
 def one_word_names(names: Sequence[str]) -> list[str]:
-    """First words or, where they clash, whole names with underscores."""
+    """Gives each header's first word or, where those clash, the whole header with underscores."""
     names = list(map(without_invisible, names))
     words = [split_header(name)[0] for name in names]
     counts = Counter(words)
@@ -74,6 +75,7 @@ def names_and_descriptions(records: Records) -> tuple[list[str], list[str], list
 
 
 def warn_of_changed_names(records: Records, written: Sequence[str], title: str) -> list[str]:
+    """Words one warning for all the names that are not written as they are, if there are any."""
     changed = [k for k, name in enumerate(records.names) if name != written[k]]
     if not changed:
         return []

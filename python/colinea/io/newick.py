@@ -29,10 +29,12 @@ class Newick:
 
     @property
     def leaves(self) -> list[int]:
+        """The nodes that have no children, from left to right."""
         inner = set(self.parents)
         return [node for node in range(len(self.parents)) if node not in inner]
 
     def add_node(self, parent: int) -> int:
+        """Appends an unlabelled child of `parent`, and returns its number."""
         self.parents.append(parent)
         self.labels.append("")
         self.lengths.append(None)
@@ -40,6 +42,7 @@ class Newick:
 
 
 def parse_newick(text: str, source: str) -> Newick:
+    """Parses one tree, with quoted labels and comments. `source` names the text in errors."""
     tree = Newick(source)
     node, previous = tree.add_node(-1), "("
     for match in _TOKEN.finditer(text):
@@ -77,9 +80,10 @@ def parse_newick(text: str, source: str) -> Newick:
 
 def _number(token: str) -> float | None:
     try:
-        return number if abs(number := float(token)) <= LONGEST_BRANCH else None
+        number = float(token)
     except ValueError:
         return None
+    return number if abs(number) <= LONGEST_BRANCH else None
 
 
 def _unquoted(token: str) -> str:
@@ -147,7 +151,7 @@ def _records_of_leaves(tree: Newick, records: Records) -> dict[int, int]:
 
 
 def tree_over(tree: Newick, records: Records) -> Tree:
-    """The binary tree whose leaf k is record k.
+    """Matches the leaves with the records, and returns the binary tree whose leaf k is record k.
 
     A node's children are joined in pairs, at no distance. A missing length is 1, a negative one 0.
     """
@@ -163,7 +167,7 @@ def tree_over(tree: Newick, records: Records) -> Tree:
 
 
 def format_newick(tree: Tree, labels: Sequence[str], number: Callable[[float], str] = repr) -> str:
-    """The labels are written as they are. By default, lengths read back exactly."""
+    """Formats a tree as Newick, with labels as they are. By default, lengths read back exactly."""
     parts: list[str] = []
     pending: list[int | str] = [";\n", tree.root]
     while pending:

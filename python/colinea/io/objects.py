@@ -23,6 +23,7 @@ def _library_classes(value: object) -> set[str]:
 
 
 def text_of(sequence: Any) -> str:
+    """Gives the letters of a string, bytes, an array, or another library's sequence or record."""
     if isinstance(sequence, str):
         return sequence
     sequence = getattr(sequence, "seq", sequence)
@@ -36,7 +37,7 @@ def text_of(sequence: Any) -> str:
 
 
 def cleaned(sequence: object, keep_gaps: bool, label: Callable[[], str]) -> bytes:
-    """`label` names the sequence, should it be faulty."""
+    """Gives a sequence's residues, checked. `label` names the sequence, should it be faulty."""
     try:
         return clean(text_of(sequence), keep_gaps)
     except StrayCharacterError as stray:
@@ -50,7 +51,7 @@ def _header(name: str, description: str) -> str:
 
 
 def header_of(record: Any) -> str:
-    """A Biopython record's FASTA header."""
+    """Makes the FASTA header of a Biopython record."""
     return _header(str(record.id), getattr(record, "description", ""))
 
 
@@ -71,13 +72,13 @@ def _is_one_sequence(value: object) -> bool:
 
 
 def is_biopython_alignment(value: object) -> bool:
-    """Whether it is a Bio.Align.Alignment or a MultipleSeqAlignment."""
+    """Tells whether it is a Bio.Align.Alignment or a MultipleSeqAlignment."""
     is_new = hasattr(value, "coordinates") and "Alignment" in _library_classes(value)
     return is_new or "MultipleSeqAlignment" in _library_classes(value)
 
 
 def named_sequences(source: Iterable[Any]) -> Iterator[tuple[str, object]]:
-    """Each item of a collection with its name. The rows of an alignment keep their gaps."""
+    """Pairs each item of a collection with its name. The rows of an alignment keep their gaps."""
     given: Any = source
     if hasattr(given, "coordinates"):  # Bio.Align.Alignment
         source = [(_named(k, each)[0], given[k]) for k, each in enumerate(given.sequences)]
@@ -93,5 +94,5 @@ def named_sequences(source: Iterable[Any]) -> Iterator[tuple[str, object]]:
 
 
 def declared_type(sequence: object) -> SequenceType | None:
-    """A short peptide may spell only bases, so its class is the better evidence."""
+    """Tells the type from the object's class, since a short peptide may spell only bases."""
     return _DECLARED.get(type(sequence).__name__)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from colinea.data.records import split_header
 from colinea.io.dots import resolve_dots
 from colinea.io.lines import Contents, Line, LineError, residues_in, unindented, without_comments
 
@@ -13,11 +14,6 @@ _SIZES = re.compile(r"\s*+\d++\s++\d++$")
 _STRICT_NAME = 10
 
 _NameStyle = Callable[[str], tuple[str, str]]
-
-
-def _relaxed(text: str) -> tuple[str, str]:
-    name, rest, *_ = *text.split(None, 1), ""
-    return name, rest
 
 
 def _strict(text: str) -> tuple[str, str]:
@@ -31,7 +27,7 @@ def _ended_by_two_spaces(text: str) -> tuple[str, str]:
 
 
 _NAME_STYLES: dict[str, _NameStyle] = {
-    "one-word": _relaxed,
+    "one-word": split_header,
     "ten-character": _strict,
     "spaced": _ended_by_two_spaces,
 }
@@ -87,7 +83,7 @@ class _Reader(NamedTuple):
 
     def interleaved(self, lines: Sequence[Line]) -> _Reading:
         # A line of numbers alone is a ruler over a block.
-        lines = [line for line in lines if not line.text.replace(" ", "").isdigit()]
+        lines = [line for line in lines if not line.text.replace(" ", "").isdigit()] or lines
         names: list[str] = []
         parts: list[list[bytes]] = [[] for _ in range(self.height)]
         for first in range(0, len(lines), self.height):
@@ -95,13 +91,14 @@ class _Reader(NamedTuple):
             if first:
                 more = self.later_block(block, names)
             else:
-                names, more = map(list, zip(*map(self.opening, block), strict=True))
+                openings = [self.opening(line) for line in block]
+                names, more = [name for name, _ in openings], [part for _, part in openings]
             for line, residues, row in zip(block, more, parts, strict=False):
                 if len(residues) != len(more[0]) and not self.is_lenient:
                     raise LineError(line, "is not as long as the line above it")
                 row.append(residues)
-        if not lines or len(lines) % self.height:
-            raise LineError(lines[-1] if lines else Line(1, ""), "the last block lacks rows")
+        if len(lines) % self.height:
+            raise LineError(lines[-1], "the last block lacks rows")
         ends = zip(names, parts, lines[-self.height :], strict=True)
         return _Reading(names, [self.joined(*each) for each in ends])
 

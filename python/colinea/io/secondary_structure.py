@@ -17,7 +17,7 @@ _TABLE = bytes(_STATES.get(letter, 255) for letter in bytes(range(256)).upper().
 
 
 def load_states(source: Source, records: Records) -> Codes:
-    """A state for each of the residues. Names match by their first word, repeats in order."""
+    """Reads a state for each residue. Names match by their first word, and repeats in order."""
     structures = load_records(source)
     by_name = defaultdict(list)
     for index, name in reversed(list(enumerate(structures.names))):
@@ -30,7 +30,8 @@ def load_states(source: Source, records: Records) -> Codes:
             raise InputError(
                 f"{records.describe(number)}: has no secondary structure in {structures.source}"
             )
-        letters = structures.residues[index := unused.pop()]
+        index = unused.pop()
+        letters = structures.residues[index]
         states = letters.translate(_TABLE)
         if 255 in states:
             letter = chr(letters[states.index(255)])

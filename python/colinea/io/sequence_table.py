@@ -19,6 +19,7 @@ _RESIDUES = re.compile(r"[A-Za-z*?.~! -]++")
 _LONG_RUN = re.compile(rf"[A-Za-z*.-]{{{LONGEST_WORD + 1}}}")
 _MISSING = "NA"  # as R writes an empty cell
 _LINES_SEARCHED = 100
+_UNTITLED = "has more than two cells; title the columns 'name' and 'sequence'"
 
 
 class NoTableError(ValueError):
@@ -58,16 +59,19 @@ def _is_sequence(cell: str) -> bool:
     return bool(_RESIDUES.fullmatch(cell.replace("\n", ""))) and not is_spelled_as_words(cell)
 
 
-def _titled_columns(rows: list[_Row]) -> _Columns | None:
+def _titled_columns(rows: list[_Row], delimiter: str) -> _Columns | None:
     """Finds a row of titles above the first long sequence."""
     for index, (line, cells) in enumerate(rows):
         if _LONG_RUN.search(line.text):
             break
+        # Between spaces, any sentence with the word "sequence" would pass for titles.
+        if len(cells) < 2 or (delimiter == " " and len(cells) > 2):
+            continue
         for title in _SEQUENCE_TITLES:
             titled = [k for k, cell in enumerate(cells) if title.fullmatch(cell)]
             # Beside a short peptide, "protein" is a name.
             is_data = titled == [0] and len(cells) == 2 and _is_sequence(cells[1])
-            if titled and len(cells) > 1 and not (is_data and not _NAME_TITLE.search(cells[1])):
+            if titled and not (is_data and not _NAME_TITLE.search(cells[1])):
                 others = [k for k in range(len(cells)) if k != titled[-1]]
                 names = [k for k in others if _NAME_TITLE.search(cells[k])]
                 names += [k for k in others if cells[k]] + others
@@ -86,9 +90,22 @@ def _untitled_columns(rows: list[_Row]) -> _Columns | None:
                 return _Columns(index, sequence, name, False)
             if _is_sequence(cells[sequence]) or _LONG_RUN.search(cells[sequence]):
                 return _Columns(index, name, sequence, False)
+        if len(filled) > 2 and any(_LONG_RUN.match(cell) and _is_sequence(cell) for cell in cells):
+            raise LineError(line, _UNTITLED)
         if _LONG_RUN.search(line.text):
             break
     return None
+
+
+def _find_columns(lines: list[Line]) -> tuple[str, _Columns]:
+    tables = {delimiter: _rows(lines, delimiter) for delimiter in _DELIMITERS}
+    for delimiter, rows in tables.items():
+        if columns := _titled_columns(rows, delimiter):
+            return delimiter, columns
+    for delimiter, rows in tables.items():
+        if columns := _untitled_columns(rows):
+            return delimiter, columns
+    raise NoTableError
 
 
 def _entries(rows: list[_Row], columns: _Columns) -> tuple[list[str], list[bytes]]:
@@ -101,12 +118,11 @@ def _entries(rows: list[_Row], columns: _Columns) -> tuple[list[str], list[bytes
     for (line, _), cells in zip(rows, padded, strict=True):
         name, sequence = cells[columns.name], cells[columns.sequence]
         if not columns.is_titled and sum(map(bool, cells)) > bool(name) + bool(sequence):
-            raise LineError(
-                line, "has more than two cells; title the columns 'name' and 'sequence'"
-            )
+            raise LineError(line, _UNTITLED)
         if sequence == _MISSING or is_spelled_as_words(sequence, usual):
             raise LineError(line, f"{sequence[:60]!r} looks like words, and not residues")
-        if not sequence and _LONG_RUN.search(name):
+        # A name alone is an empty record, unless it is more like a sequence or a footer.
+        if not sequence and (_LONG_RUN.search(name) or (line.text.strip() == name and " " in name)):
             raise LineError(line, "expected a name and its residues, in two cells")
         names.append(name.removeprefix(">"))
         sequences.append(residues_in(line, sequence))
@@ -119,16 +135,7 @@ def read_table(lines: list[Line]) -> Contents:
     Cells are parted by tabs, commas, semicolons or spaces. A ">" before a name is dropped.
     """
     lines = without_comments(lines)
-    for delimiter in _DELIMITERS:
-        top = _rows(lines[:_LINES_SEARCHED], delimiter)
-        # Between spaces, any sentence with the word "sequence" would pass for titles.
-        titles = [
-            row if delimiter != " " or len(row.cells) == 2 else _Row(row.line, []) for row in top
-        ]
-        if columns := _titled_columns(titles) or _untitled_columns(top):
-            break
-    else:
-        raise NoTableError
+    delimiter, columns = _find_columns(lines[:_LINES_SEARCHED])
     names, sequences = _entries(_rows(lines, delimiter), columns)
     if delimiter == " " and len(set(names)) < len(names):
         raise ValueError(

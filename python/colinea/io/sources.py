@@ -39,6 +39,7 @@ _RESIDUES_PER_BATCH = 1 << 21
 
 
 def name_of(source: Source) -> str:
+    """Names a source as messages do: by its path, or else as "input" for want of one."""
     if isinstance(source, str | os.PathLike):
         return source_name(source)
     return str(getattr(source, "name", "input")) if hasattr(source, "readline") else "input"
@@ -71,8 +72,10 @@ class _Input:
 
     def _parse(self, pieces: Iterator[str]) -> Iterator[_Batch]:
         opening: list[str] = []
-        while sum(map(len, opening)) < HEAD_LENGTH and (piece := next(pieces, "")):
+        for piece in pieces:
             opening.append(piece)
+            if sum(map(len, opening)) >= HEAD_LENGTH:
+                break
         format, start = sniff("".join(opening), self.name)
         pieces = chain(opening, pieces)
         if format == "fasta":
@@ -86,6 +89,8 @@ class _Input:
         from colinea.io.readers import read_contents
 
         entries, self.annotation, warnings = read_contents(format, text, start, self.name)
+        if format == "pir" and self.annotation and not self.keep_gaps:
+            warnings = [*warnings, "each chain break, '/', is dropped as a gap is"]
         for warning in warnings:
             warn_of_input(f"{self.name}: {warning}")
         return self._clean(entries)
@@ -113,7 +118,8 @@ class _Input:
                 self.declared_type = declared_type(sequence)
             names.append(name)
             sequences.append(cleaned(sequence, self.keep_gaps, label))
-            if (size := size + len(sequences[-1]) + 1) > _RESIDUES_PER_BATCH:
+            size += len(sequences[-1]) + 1
+            if size > _RESIDUES_PER_BATCH:
                 yield names, sequences
                 names, sequences, size = [], [], 0
         if names:
@@ -129,7 +135,7 @@ def _without_annotations(batch: _Batch) -> _Batch:
 
 
 def load_records(source: Source) -> Records:
-    """The sequences without any gaps that they had."""
+    """Reads the sequences of any source, without their gaps or annotation."""
     if isinstance(source, Alignment):
         return source.records
     batches = _Input(source, keep_gaps=False)
@@ -141,13 +147,11 @@ def load_records(source: Source) -> Records:
         residues += more_residues
         total += sum(map(len, more_residues))
         check_totals(len(names), total, batches.name)
-    if batches.annotation and "chain_break" in batches.annotation.tags():
-        warn_of_input(f"{batches.name}: each chain break, '/', is dropped as a gap is")
     return Records(names, residues, batches.name, declared_type=batches.declared_type)
 
 
 def stream_records(source: Source) -> Iterator[Records]:
-    """As `load_records`, in parts of a few megabytes. FASTA is read only as they are taken."""
+    """Reads as `load_records` does, a few megabytes at a time. FASTA is read only as needed."""
     if isinstance(source, Alignment):
         yield source.records
         return
@@ -161,6 +165,7 @@ def stream_records(source: Source) -> Iterator[Records]:
 
 
 def load_alignment(source: Source) -> Alignment:
+    """Reads the gapped rows of any source, with their annotation. A3M is expanded."""
     if isinstance(source, Alignment):
         return source
     batches = _Input(source, keep_gaps=True)
@@ -191,7 +196,7 @@ def load_alignment(source: Source) -> Alignment:
 
 
 def load_tree(source: Any) -> "Newick":
-    """From a path, an open file, Newick text, or a tree of Biopython or scikit-bio."""
+    """Reads a tree from a path, an open file, Newick text, Biopython or scikit-bio."""
     from colinea.io.newick import parse_newick
 
     if isinstance(source, str) and source.rstrip().endswith((";", ")")) and not lexists(source):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from colinea.data.markup import Marks, Markup
-from colinea.data.records import join_header
+from colinea.data.records import join_header, split_header
 from colinea.io.lines import Contents, Line, LineError, require_end, residues_in
 
 # The tag under which a plain comment is kept among the file's notes.
@@ -22,13 +22,14 @@ class _Markup:
         self.left_out: list[str] = []
 
     def add(self, text: str) -> None:
-        kind = text.split(None, 1)[0]
-        if kind in ("#=GF", "#=GC"):
-            name, (_, tag, value, *_) = None, [*text.split(None, 2), "", ""]
-        elif kind in ("#=GS", "#=GR"):
-            _, name, tag, value, *_ = *text.split(None, 3), "", "", ""
+        kind, rest = split_header(text)
+        name = None
+        if kind in ("#=GS", "#=GR"):
+            name, rest = split_header(rest)
+        if kind in ("#=GF", "#=GS", "#=GC", "#=GR"):
+            tag, value = split_header(rest)
         else:
-            kind, name, tag, value = "#=GF", None, COMMENT, text[1:].strip()
+            tag, value = COMMENT, text[1:].strip()
         if not tag or value.startswith("STOCKHOLM 1."):
             return
         if kind in ("#=GC", "#=GR"):
@@ -59,8 +60,8 @@ class _Markup:
                 residues[row] = marks
         markup = Markup(tuple(self.file), rows, self._whole_marks(None, width), residues)
         self.left_out += map(str, [*self.rows, *self.marks])
-        # A count of the rows is all that some programs add, and no loss in another format.
-        return markup if set(markup.tags()) - {"SQ"} else None
+        # A count of the rows or a comment is all that some programs add, and no loss elsewhere.
+        return markup if set(markup.tags()) - {"SQ", COMMENT} else None
 
 
 def read_stockholm(lines: list[Line]) -> Contents:

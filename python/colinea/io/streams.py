@@ -32,11 +32,12 @@ _BYTES_PER_CHARACTER = 4
 
 
 def source_name(path: PathLike) -> str:
+    """Names an input as messages do."""
     return "standard input" if path == "-" else os.fspath(path)
 
 
 def read_pieces(path: PathLike) -> Iterator[str]:
-    """The text, a few megabytes at a time. Reads once, without seeking."""
+    """Reads a file's text, a few megabytes at a time, once and without seeking."""
     with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stream:
         yield from stream_pieces(stream, source_name(path))
 
@@ -48,8 +49,9 @@ def stream_pieces(stream: IO[Any], source: str) -> Iterator[str]:
     which `encode_text` restores.
     """
     is_text = isinstance(stream.read(0), str)
+    pieces = _pieces(stream) if is_text else _decoded_pieces(stream, source)
     blank = 0
-    for piece in _pieces(stream) if is_text else _decoded_pieces(stream, source):
+    for piece in pieces:
         blank = 0 if _CONTENT.search(piece) else blank + len(piece)
         if blank > _LONGEST_BLANK:
             raise TooLargeError(
@@ -117,12 +119,13 @@ def read_text(path: PathLike) -> str:
 
 
 def split_compression(name: str) -> tuple[str, str]:
-    """A file's name without its compression suffix, and that suffix if it has one."""
+    """Splits a file's name from its compression suffix, which is empty if it has none."""
     suffix = name[name.rfind(".") :].lower()
     return (name[: -len(suffix)], suffix) if suffix in _COMPRESSED_SUFFIXES else (name, "")
 
 
 def encode_text(text: str) -> bytes:
+    """Encodes as UTF-8, and restores the bytes that were not UTF-8 when they were read."""
     return text.encode("utf-8", "surrogateescape")
 
 
@@ -138,13 +141,13 @@ class _Decoding(io.RawIOBase):
 
 
 def as_binary(stream: IO[Any]) -> BinaryIO:
-    """An open file that takes bytes, even if it was opened for text."""
+    """Wraps an open file so that it takes bytes, even if it was opened for text."""
     is_text = isinstance(stream, io.TextIOBase) or hasattr(stream, "encoding")
     return cast(BinaryIO, _Decoding(stream) if is_text else stream)
 
 
 def is_stream(path: Path) -> bool:
-    """Whether it is a pipe, a device or an open descriptor, which a rename must not replace."""
+    """Tells whether it is a pipe, a device or an open descriptor, which no rename may replace."""
     names_descriptor = str(path).startswith(("/dev/fd/", "/dev/std", "/proc/"))
     return names_descriptor or (path.exists() and not path.is_file())
 
@@ -181,6 +184,7 @@ class NamedFile(io.FileIO):
         self._shown = shown
 
     def write(self, data: Any) -> int:
+        """Writes bytes, and returns their count."""
         try:
             return super().write(data)
         except OSError as error:
@@ -199,9 +203,10 @@ class Outputs:
 
     def __exit__(self, failure: object, *_: object) -> None:
         try:
-            for partial, target in () if failure else list(self._targets.items()):
-                partial.replace(target)
-                del self._targets[partial]
+            if not failure:
+                for partial, target in list(self._targets.items()):
+                    partial.replace(target)
+                    del self._targets[partial]
         finally:
             for partial in self._targets:
                 with suppress(OSError):
@@ -209,7 +214,10 @@ class Outputs:
 
     @contextmanager
     def open(self, path: PathLike, compression: str | None = None) -> Iterator[BinaryIO]:
-        """`compression` is a suffix, by default the path's own. A pipe is written directly."""
+        """Opens an output. `compression` is a suffix, by default the path's own.
+
+        A pipe is written directly, and not renamed into place.
+        """
         suffix = split_compression(os.fspath(path))[1] if compression is None else compression
         try:
             with self._open_raw(path) as raw:
@@ -230,7 +238,7 @@ class Outputs:
 
     @contextmanager
     def open_file(self, target: Path) -> Iterator[BinaryIO]:
-        """How a regular file is written."""
+        """Opens a partial file that will replace the target, with the target's permissions."""
         partial = target.with_name(PARTIAL_FILES.replace("*", os.urandom(6).hex()))
         self._targets[partial] = target
         with io.BufferedWriter(NamedFile(partial, "x", os.fspath(target))) as stream:
@@ -241,7 +249,7 @@ class Outputs:
 
 @contextmanager
 def open_output(path: PathLike) -> Iterator[BinaryIO]:
-    """Compresses as the suffix says. A failure leaves no partial file and harms no existing one."""
+    """Opens one output, compressed as its suffix says. A failure harms no existing file."""
     check_writable(path)
     with Outputs() as outputs, outputs.open(path) as stream:
         yield stream

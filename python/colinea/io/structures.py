@@ -17,7 +17,7 @@ _PDB_COLUMNS = 72
 
 
 class Chain(NamedTuple):
-    """Only the residues whose C-alpha has coordinates."""
+    """A protein chain, with only the residues whose C-alpha has coordinates."""
 
     name: str
     residues: bytes
@@ -25,7 +25,7 @@ class Chain(NamedTuple):
 
 
 def load_chains(path: PathLike) -> list[Chain]:
-    """Of the first model, and of the first conformer wherever there are several."""
+    """Reads the protein chains of the first model, and the first conformer of each residue."""
     import gemmi
 
     text = read_text(path).replace("\xa0", " ").encode("ascii", "replace").decode()

@@ -31,7 +31,7 @@ INSERTIONS_HEADER = b"record\tname\tposition\tafter_column\tresidues\n"
 
 
 def text_cell(text: str) -> str:
-    """A cell that CSV readers take whole, and that no spreadsheet takes for a formula."""
+    """Quotes a cell so that CSV readers take it whole, and no spreadsheet runs it as a formula."""
     if text.lstrip().startswith(("=", "+", "-", "@")):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
@@ -49,7 +49,7 @@ def _cells() -> NDArray[np.bytes_]:
 
 
 def write_confidence(alignment: Alignment, stream: BinaryIO) -> None:
-    """A table in the shape of the alignment, with the columns' own confidence as its first row."""
+    """Writes a table in the shape of the alignment, with the columns' confidence first."""
 
     def write(name: str, values: Floats) -> None:
         cells = _decimal_cells(values).tobytes().replace(b"\0", b"")
@@ -66,7 +66,7 @@ def write_confidence(alignment: Alignment, stream: BinaryIO) -> None:
 
 
 def write_distances(records: Records, distances: Doubles, stream: BinaryIO) -> list[str]:
-    """A square matrix in relaxed PHYLIP. Returns warnings of names that it could not hold."""
+    """Writes a square matrix in relaxed PHYLIP. Returns warnings of names that it changed."""
     names = one_word_names(records.names)
     cells = " %.6f" * len(names) + "\n"
     stream.write(b"%d\n" % len(names))
@@ -76,6 +76,7 @@ def write_distances(records: Records, distances: Doubles, stream: BinaryIO) -> l
 
 
 def write_insertions(insertions: Iterable[Insertion], stream: BinaryIO) -> None:
+    """Writes a line of the table of deleted insertions for each, without the header."""
     lines = (
         f"{record}\t{text_cell(name)}\t{position}\t{column}\t{residues}\n"
         for record, name, position, column, residues in insertions

@@ -10,7 +10,7 @@ from colinea.io.streams import PathLike, check_writable, is_stream
 
 
 def identity(path: PathLike, standard: int = 0) -> tuple[int, int] | None:
-    """The same for every name and link of one regular file. "-" is the descriptor `standard`."""
+    """Identifies a regular file, by any name or link of it. "-" is the descriptor `standard`."""
     try:
         status = os.stat(standard if path == "-" else path)  # noqa: PTH116
     except OSError:
@@ -19,16 +19,19 @@ def identity(path: PathLike, standard: int = 0) -> tuple[int, int] | None:
 
 
 def check_distinct(outputs: Iterable[PathLike], inputs: Iterable[object] = ()) -> None:
-    """No output may replace another, or an input. Inputs that are not paths are passed over."""
+    """Refuses an output that would replace another, or an input that is a path."""
     read = {identity(each) for each in inputs if isinstance(each, str | os.PathLike)} - {None}
     written: set[object] = set()
     for path in outputs:
-        if (file := identity(path, 1)) in read:
+        file = identity(path, 1)
+        if file in read:
             name = "standard output" if path == "-" else path
             raise OptionError(f"{name}: would replace an input; choose another output")
         if not file and path != "-" and is_stream(Path(path)):
             continue
-        if (place := file or (path if path == "-" else os.path.realpath(path))) in written:
+        # A file that does not exist yet is known by its path.
+        place = file or (path if path == "-" else os.path.realpath(path))
+        if place in written:
             raise OptionError(f"{path}: is named for two outputs")
         written.add(place)
 

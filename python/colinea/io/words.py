@@ -18,13 +18,13 @@ _LETTERS = frozenset(ascii_letters)
 
 
 def is_grouped(groups: Sequence[str]) -> bool:
-    """Whether these are one run of residues, or runs of one usual size and then the remainder."""
+    """Tells whether these are one run of residues, or runs of a usual size and a remainder."""
     sizes = {len(group) for group in groups[:-1]}
     return not sizes or any(sizes == {size} and len(groups[-1]) <= size for size in _GROUP_SIZES)
 
 
 def is_spelled_as_words(text: str, around: frozenset[str] = frozenset()) -> bool:
-    """Whether a text is spelled as words are, and unlike the residues `around` it."""
+    """Tells whether a text is spelled as words are, and unlike the residues `around` it."""
     if any(len(word) > LONGEST_WORD for word in text.split()):
         return False
     usual = around & _LETTERS

@@ -72,6 +72,7 @@ def _group_bits(is_protein: bool) -> Columns:
 
 
 def write_clustal(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    """Writes blocks of 60 columns, with Clustal's conservation marks below each."""
     names = one_word_names(alignment.records.names)
     margin = max(14, *map(len, names)) + 2
     padded = [encode_text(name.ljust(margin)) for name in names]
@@ -97,6 +98,7 @@ def _gcg_checksums(alignment: Alignment) -> Iterator[int]:
 
 
 def write_msf(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    """Writes GCG's MSF, in blocks of 50 columns, with its checksums."""
     names = one_word_names(alignment.records.names)
     padded, checksums = _padded(names, 10), list(_gcg_checksums(alignment))
     kind, letter = (b"AA", b"P") if alignment.known_type() == "protein" else (b"NA", b"N")
@@ -117,7 +119,7 @@ def write_msf(alignment: Alignment, stream: BinaryIO) -> list[str]:
 
 
 def write_phylip(alignment: Alignment, stream: BinaryIO) -> list[str]:
-    """Relaxed and sequential. Where no name is longer than ten characters, it is also strict."""
+    """Writes relaxed, sequential PHYLIP. It is also strict if no name is over ten characters."""
     names = tree_names(alignment.records.names)
     stream.write(b" %d %d\n" % alignment.shape)
     write_rows(stream, iter(_padded(names, 9)), _lines(alignment))

@@ -69,7 +69,7 @@ def write_product(
 
 
 def save_products(alignment: Alignment, targets: Mapping[str, PathLike]) -> list[str]:
-    """No file is replaced until all are written. Returns warnings."""
+    """Writes each product to its path, but replaces none until all are whole. Returns warnings."""
     warnings = []
     with Outputs() as outputs:
         for product, path in targets.items():
