@@ -129,7 +129,10 @@ def test_a_table_keeps_quoted_names_short_peptides_and_genomes():
         (f"a,{ROWS[0]}\nFrom the lab\n", "line 2: expected a name and its residues"),
         (f"a,{ROWS[0]}%\nb,{ROWS[1]}\n", "line 1: '%'"),
         (f"a,{ROWS[0]}\n{ROWS[1]}\n", "line 2: expected a name and its residues"),
-        ("a MKV\nb MKV\n\na LAT\nb LAT\n", "names repeat"),
+        ("X1\t.\tCDS\t1\t90\t.\t+\n" * 3, "no sequences in a known format"),
+        (">NM_1.1 kinase, mRNA\n>NM_2.1 kinase, mRNA\n", "no sequences in a known format"),
+        ("HEADER PROTEIN\n" + "ATOM 1 N MET A 1\n" * 3, "no sequences in a known format"),
+        ("a MKVLATWQ\nb MKVLATWQ\n\na LAT\nb LAT\n", "names repeat"),
         (f"{ROWS[0]}\n{ROWS[1]}\n", "no sequences in a known format"),
     ],
 )

@@ -9,7 +9,6 @@ from colinea.data.records import split_header
 from colinea.io.dots import resolve_dots
 from colinea.io.lines import Contents, Line, LineError, residues_in, unindented, without_comments
 
-_DIGIT = re.compile(r"\d")
 _SIZES = re.compile(r"\s*+\d++\s++\d++$")
 _STRICT_NAME = 10
 
@@ -48,7 +47,7 @@ class _Reader(NamedTuple):
 
     def residues(self, line: Line, text: str) -> bytes:
         residues = residues_in(line, text)
-        if not self.is_lenient and _DIGIT.search(text):
+        if not self.is_lenient and any(digit in text for digit in "0123456789"):
             raise LineError(line, "has a number among its residues")
         return residues
 

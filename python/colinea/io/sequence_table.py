@@ -2,6 +2,7 @@
 
 import csv
 import re
+from itertools import product
 from typing import NamedTuple
 
 from colinea.io.dots import resolve_dots
@@ -9,17 +10,17 @@ from colinea.io.lines import Contents, Line, LineError, residues_in, without_com
 from colinea.io.words import LONGEST_WORD, SAMPLE_LENGTH, is_spelled_as_words
 
 _DELIMITERS = "\t,; "
-# The titles of a column of sequences, and then those that a column of names may have too.
-_SEQUENCE_TITLES = (
-    re.compile(r"([a-z]++[ _.-])*?(seq|sequence|residue)s?", re.IGNORECASE),
-    re.compile(r"(protein|peptide|nucleotide|amino acid)s?|dna|rna|cds|aa|nt", re.IGNORECASE),
+_SEQUENCE_TITLE = re.compile(r"([a-z]++[ _.-])*?(seq|sequence|residue)s?", re.IGNORECASE)
+# A column of names may have such a title too, and a row such a name.
+_MOLECULE_TITLE = re.compile(
+    r"(protein|peptide|nucleotide|amino acid)s?|dna|rna|cds|aa|nt", re.IGNORECASE
 )
 _NAME_TITLE = re.compile(r"(^|[ _.-]|seq)(id|name|header|accession|entry|taxon)$", re.IGNORECASE)
 _RESIDUES = re.compile(r"[A-Za-z*?.~! -]++")
 _LONG_RUN = re.compile(rf"[A-Za-z*.-]{{{LONGEST_WORD + 1}}}")
 _MISSING = "NA"  # as R writes an empty cell
-_LINES_SEARCHED = 100
-_UNTITLED = "has more than two cells; title the columns 'name' and 'sequence'"
+_SHORTEST_UNTITLED = 8  # a column of shorter cells may be codes, such as "USA" or "mRNA"
+_MOST_TITLE_ROWS, _ROWS_JUDGED = 10, 100
 
 
 class NoTableError(ValueError):
@@ -59,52 +60,57 @@ def _is_sequence(cell: str) -> bool:
     return bool(_RESIDUES.fullmatch(cell.replace("\n", ""))) and not is_spelled_as_words(cell)
 
 
-def _titled_columns(rows: list[_Row], delimiter: str) -> _Columns | None:
-    """Finds a row of titles above the first long sequence."""
-    for index, (line, cells) in enumerate(rows):
-        if _LONG_RUN.search(line.text):
-            break
-        # Between spaces, any sentence with the word "sequence" would pass for titles.
-        if len(cells) < 2 or (delimiter == " " and len(cells) > 2):
-            continue
-        for title in _SEQUENCE_TITLES:
-            titled = [k for k, cell in enumerate(cells) if title.fullmatch(cell)]
-            # Beside a short peptide, "protein" is a name.
-            is_data = titled == [0] and len(cells) == 2 and _is_sequence(cells[1])
-            if titled and not (is_data and not _NAME_TITLE.search(cells[1])):
-                others = [k for k in range(len(cells)) if k != titled[-1]]
-                names = [k for k in others if _NAME_TITLE.search(cells[k])]
-                names += [k for k in others if cells[k]] + others
-                return _Columns(index + 1, names[0], titled[-1], True)
-    return None
+def _is_long_sequence(cell: str) -> bool:
+    return bool(_LONG_RUN.match(cell))
 
 
-def _untitled_columns(rows: list[_Row]) -> _Columns | None:
-    """Finds the first row of a name and a sequence. The longer run of letters is the sequence."""
-    for index, (line, cells) in enumerate(rows):
-        filled = [k for k, cell in enumerate(cells) if cell]
-        if len(filled) == 2:
-            name, sequence = filled
-            is_first_longer = len(cells[name]) > max(LONGEST_WORD, len(cells[sequence]))
-            if is_first_longer and _is_sequence(cells[name]):
-                return _Columns(index, sequence, name, False)
-            if _is_sequence(cells[sequence]) or _LONG_RUN.search(cells[sequence]):
-                return _Columns(index, name, sequence, False)
-        if len(filled) > 2 and any(_LONG_RUN.match(cell) and _is_sequence(cell) for cell in cells):
-            raise LineError(line, _UNTITLED)
-        if _LONG_RUN.search(line.text):
-            break
-    return None
+def _by_titles(index: int, cells: list[str]) -> _Columns | None:
+    """The columns that this row names, if it is a row of titles."""
+    filled = [k for k, cell in enumerate(cells) if cell]
+    titled = [k for k in filled if _SEQUENCE_TITLE.fullmatch(cells[k])]
+    if not titled and len(filled) == 2 and _MOLECULE_TITLE.fullmatch(cells[filled[1]]):
+        titled = filled[1:]
+    if not titled or len(cells) < 2 or any(map(_is_long_sequence, cells)):
+        return None
+    others = [k for k in range(len(cells)) if k != titled[-1]]
+    names = [k for k in others if _NAME_TITLE.search(cells[k])]
+    names += [k for k in others if cells[k]] + others
+    return _Columns(index + 1, names[0], titled[-1], is_titled=True)
+
+
+def _by_content(index: int, cells: list[str]) -> _Columns | None:
+    """The columns of this row's name and sequence, if it has both."""
+    filled = [k for k, cell in enumerate(cells) if cell]
+    sequences = [k for k in filled if _is_long_sequence(cells[k])]
+    if len(filled) == 2 and _is_sequence(cells[filled[1]]):
+        sequences.append(filled[1])
+    if len(filled) < 2 or not sequences:
+        return None
+    sequence = max(sequences, key=lambda k: (_is_sequence(cells[k]), len(cells[k])))
+    name = next(k for k in filled if k != sequence)
+    return _Columns(index, name, sequence, is_titled=False)
+
+
+def _holds_sequences(rows: list[_Row], columns: _Columns) -> bool:
+    """Any text has a line or two that could start a table, so half its rows must bear that out."""
+    below = [cells[columns.sequence :] or [""] for _, cells in rows[columns.first_row :]]
+    fitting = sum(_is_long_sequence(cell) or _is_sequence(cell) for cell, *_ in below)
+    longest = max((len(cell) for cell, *_ in below), default=0)
+    return 2 * fitting >= len(below) and (columns.is_titled or longest >= _SHORTEST_UNTITLED)
 
 
 def _find_columns(lines: list[Line]) -> tuple[str, _Columns]:
+    """Tries each delimiter for a row of titles, and then each for a first row of data."""
     tables = {delimiter: _rows(lines, delimiter) for delimiter in _DELIMITERS}
-    for delimiter, rows in tables.items():
-        if columns := _titled_columns(rows, delimiter):
-            return delimiter, columns
-    for delimiter, rows in tables.items():
-        if columns := _untitled_columns(rows):
-            return delimiter, columns
+    for find, (delimiter, rows) in product((_by_titles, _by_content), tables.items()):
+        for index, (line, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
+            # Between spaces, any sentence with the word "sequence" would pass for titles.
+            is_sentence = delimiter == " " and len(cells) > 2
+            columns = None if is_sentence else find(index, cells)
+            if columns and _holds_sequences(rows, columns):
+                return delimiter, columns
+            if _LONG_RUN.search(line.text):  # no sequence may be passed over as a title
+                break
     raise NoTableError
 
 
@@ -118,7 +124,9 @@ def _entries(rows: list[_Row], columns: _Columns) -> tuple[list[str], list[bytes
     for (line, _), cells in zip(rows, padded, strict=True):
         name, sequence = cells[columns.name], cells[columns.sequence]
         if not columns.is_titled and sum(map(bool, cells)) > bool(name) + bool(sequence):
-            raise LineError(line, _UNTITLED)
+            raise LineError(
+                line, "has more than two cells; title the columns 'name' and 'sequence'"
+            )
         if sequence == _MISSING or is_spelled_as_words(sequence, usual):
             raise LineError(line, f"{sequence[:60]!r} looks like words, and not residues")
         # A name alone is an empty record, unless it is more like a sequence or a footer.
@@ -135,7 +143,7 @@ def read_table(lines: list[Line]) -> Contents:
     Cells are parted by tabs, commas, semicolons or spaces. A ">" before a name is dropped.
     """
     lines = without_comments(lines)
-    delimiter, columns = _find_columns(lines[:_LINES_SEARCHED])
+    delimiter, columns = _find_columns(lines[:_ROWS_JUDGED])
     names, sequences = _entries(_rows(lines, delimiter), columns)
     if delimiter == " " and len(set(names)) < len(names):
         raise ValueError(

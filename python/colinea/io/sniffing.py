@@ -25,6 +25,7 @@ _SIGNATURES = {
 _WEAK = ("msf", "clustal", "phylip", "mega")
 # Each program that writes Clustal's format has its own. A title above any format may read so too.
 _BANNER = r"(?im)^(?:.{0,200}?\bmultiple (sequence )?alignment|[ \t]*+(clustal|t-coffee))"
+_BANNER_REACH = 500
 # A spreadsheet's two columns, with a ">" before each name.
 _TABLE_ROW = r">.*[\t,;][ \"]*+[A-Za-z*?.~!-]++[\"\t,; ]*+(\n|\Z)"
 _NO_HEADER = re.compile(r"\n[ \t\xa0\ufeff\"]*+[^>\s,;]")
@@ -56,7 +57,7 @@ def _signature(title: str, has_header: bool) -> tuple[str, int] | None:
         if (match := re.search(f"{_INDENT}(?:{pattern})", title, re.MULTILINE))
     ]
     if not found:
-        banner = None if has_header else re.search(_BANNER, title)
+        banner = None if has_header else re.search(_BANNER, title[:_BANNER_REACH])
         return ("clustal", banner.start()) if banner else None
     start, name = min(found)
     # A patent's protein starts as an old UniProt entry does, but states no molecular weight.
