@@ -28,7 +28,7 @@ _BANNER = r"(?im)^(?:.{0,200}?\bmultiple (sequence )?alignment|[ \t]*+(clustal|t
 _BANNER_REACH = 500
 # A spreadsheet's two columns, with a ">" before each name.
 _TABLE_ROW = r">.*[\t,;][ \"]*+[A-Za-z*?.~!-]++[\"\t,; ]*+(\n|\Z)"
-_NO_HEADER = re.compile(r"\n[ \t\xa0\ufeff\"]*+[^>\s,;]")
+_NO_HEADER = re.compile(r"""\n[ \t"]*+[^>\s,;]""")
 _DOCUMENTS = {
     "{\\rtf": "rich text",
     "PK\3\4": "a ZIP archive or an office document",
