@@ -25,7 +25,16 @@ def _molecule(alignment: "Alignment") -> str:
     return {"protein": "protein", "dna": "DNA", "rna": "RNA"}[alignment.known_type()]
 
 
+def _annotated(converted: Any, alignment: "Alignment") -> Any:
+    if alignment.annotation:
+        from colinea.data.biopython_markup import annotate
+
+        annotate(converted, alignment.annotation, alignment.layout)
+    return converted
+
+
 def to_biopython(alignment: "Alignment") -> Any:
+    """Converts to a Bio.Align.Alignment, with the annotation."""
     from Bio import Align
 
     molecule, records = _molecule(alignment), alignment.records
@@ -34,19 +43,20 @@ def to_biopython(alignment: "Alignment") -> Any:
         for name, residues in zip(records.names, records.residues, strict=True)
     ]
     _, coordinates = Align.Alignment.parse_printed_alignment([row.encode() for _, row in alignment])
-    return Align.Alignment(sequences, coordinates)
+    return _annotated(Align.Alignment(sequences, coordinates), alignment)
 
 
 def seq_records(alignment: "Alignment") -> Iterator[Any]:
-    """The gapped rows."""
+    """Converts each gapped row to a SeqRecord."""
     molecule = _molecule(alignment)
     return (_seq_record(name, row, molecule) for name, row in alignment)
 
 
 def to_multiple_seq_alignment(alignment: "Alignment") -> Any:
+    """Converts to a MultipleSeqAlignment, with the annotation."""
     from Bio.Align import MultipleSeqAlignment
 
-    return MultipleSeqAlignment(seq_records(alignment))
+    return _annotated(MultipleSeqAlignment(seq_records(alignment)), alignment)
 
 
 def _each_sequence(alignment: "Alignment", library: str, make: Any, items: Any) -> list[Any]:
@@ -62,6 +72,7 @@ def _each_sequence(alignment: "Alignment", library: str, make: Any, items: Any) 
 
 
 def to_skbio(alignment: "Alignment") -> Any:
+    """Converts to a TabularMSA in upper case, indexed by the names' first words."""
     import skbio
 
     kind = {"protein": skbio.Protein, "dna": skbio.DNA, "rna": skbio.RNA}[alignment.known_type()]
@@ -74,6 +85,7 @@ def to_skbio(alignment: "Alignment") -> Any:
 
 
 def to_biotite(alignment: "Alignment") -> Any:
+    """Converts to Biotite's Alignment, in upper case and without names."""
     from biotite.sequence import NucleotideSequence, ProteinSequence, align
 
     is_protein = alignment.known_type() == "protein"

@@ -1,5 +1,7 @@
 """What Colinea raises for a cause that the user can fix. Anything else is a bug."""
 
+import warnings
+
 _LONGEST_EXCERPT = 200
 
 
@@ -23,14 +25,19 @@ class ColineaWarning(UserWarning):
     """The input was aligned, but may not be what the user meant."""
 
 
+def warn_of_input(message: str) -> None:
+    """Warns of how an input was read, where there is no result yet to carry the warning."""
+    warnings.warn(message, ColineaWarning, stacklevel=2)
+
+
 def excerpt(cause: object) -> str:
-    """Another library's message, or a user's text, made to fit in one line."""
+    """Fits another library's message, or a user's text, in one line."""
     text = " ".join(str(cause).split())
     return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "..."
 
 
 def describe_failure(error: BaseException) -> str:
-    """The one line that tells a user what went wrong."""
+    """Words the one line that tells a user what went wrong."""
     if isinstance(error, MemoryError):
         return "out of memory"
     if isinstance(error, OSError) and error.strerror:

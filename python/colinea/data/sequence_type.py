@@ -23,6 +23,7 @@ _CLASS_OF = bytes(_CLASS_NUMBERS.get(letter, len(_CLASSES)) for letter in bytes(
 
 
 def alphabet_of(sequence_type: SequenceType) -> Alphabet:
+    """Gives the alphabet of a type of sequence, and refuses an unknown type."""
     if sequence_type not in SEQUENCE_TYPES:
         raise OptionError(f"type must be protein, dna or rna, not {sequence_type!r}")
     return PROTEIN if sequence_type == "protein" else NUCLEOTIDE
@@ -58,10 +59,13 @@ class _Evidence:
         self.bases, self.amino_only, unknown = _tally(records)
         self.telling = records.lengths - unknown
         self.is_long_enough = self.telling >= _SHORTEST_CERTAIN_NUCLEOTIDES
+        self.has_few_bases = self.is_long_enough & (self.bases < 0.5 * self.telling)
+        # Such as a primer. Its letters are all ambiguity codes, so its company decides what it is.
+        self.is_degenerate = self.has_few_bases & (self.amino_only == 0)
 
     def proteins(self) -> list[int]:
-        has_few_bases = self.is_long_enough & (self.bases < 0.5 * self.telling)
-        return np.flatnonzero((self.amino_only > 0.02 * self.telling) | has_few_bases).tolist()
+        is_protein = (self.amino_only > 0.02 * self.telling) | self.has_few_bases
+        return np.flatnonzero(is_protein & ~self.is_degenerate).tolist()
 
     def nucleotides(self) -> list[int]:
         is_mostly_bases = self.is_long_enough & (self.bases >= 0.95 * self.telling)
@@ -70,7 +74,7 @@ class _Evidence:
 
 
 class MixtureError(InputError):
-    """Its argument says which records are the odd ones."""
+    """Proteins and nucleotides in one input. Its argument says which records are the odd ones."""
 
     def __str__(self) -> str:
         return f"{self.args[0]}; remove it, or set the type with --type"
@@ -82,7 +86,7 @@ def _mixture(records: Records, odd: list[int], are_proteins: bool) -> MixtureErr
 
 
 def detect_type(records: Records) -> SequenceType:
-    """The one type of all the records. A mixture is an error that names the odd ones."""
+    """Detects the one type of all the records. A mixture is an error that names the odd ones."""
     if records.declared_type:
         return records.declared_type
     evidence = _Evidence(records)
@@ -91,8 +95,14 @@ def detect_type(records: Records) -> SequenceType:
             are_proteins = len(proteins) < len(nucleic)
             raise _mixture(records, proteins if are_proteins else nucleic, are_proteins)
         return "protein"
-    telling = evidence.telling.sum()
-    if evidence.bases.sum() < 0.7 * telling or evidence.amino_only.sum() > 0.005 * telling:
+    if evidence.is_degenerate.any() and not evidence.nucleotides():
+        return "protein"
+    is_plain = ~evidence.is_degenerate
+    telling = evidence.telling[is_plain].sum()
+    if (
+        evidence.bases[is_plain].sum() < 0.7 * telling
+        or evidence.amino_only.sum() > 0.005 * telling
+    ):
         return "protein"
     return "rna" if _is_rna(records) else "dna"
 
@@ -100,5 +110,6 @@ def detect_type(records: Records) -> SequenceType:
 def require_type(records: Records, sequence_type: SequenceType) -> None:
     """Refuses each record that is clearly of another kind, whatever the records around it are."""
     evidence, is_protein = _Evidence(records), sequence_type == "protein"
-    if odd := evidence.nucleotides() if is_protein else evidence.proteins():
+    odd = evidence.nucleotides() if is_protein else evidence.proteins()
+    if odd:
         raise _mixture(records, odd, not is_protein)

@@ -4,38 +4,44 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from colinea.data.records import Records, split_header
+from colinea.data.records import Records, check_single_lines, split_header
 
 _NEWICK_WORD = re.compile(r"[A-Za-z0-9_.|/+-]+")
+# IQ-TREE and FastTree take no quoted label, and PHYLIP and RAxML no name with these.
+_NEWICK_PUNCTUATION = re.compile(r"""[()\[\],:;'"]""")
+# MrBayes takes no quoted name, and no longer one.
+_NEXUS_PUNCTUATION = re.compile(r"[^A-Za-z0-9_.]")
+_LONGEST_NEXUS_NAME = 99
 # A word that a reader would take for markup, or for a line of conservation marks.
 _MARKUP = re.compile(r"[#>]|//$|[*:.]*$|(CLUSTALW?|MUSCLE|PROBCONS|MSAPROBS|Kalign|Biopython)$")
 
 
 def without_invisible(text: str) -> str:
-    """Byte-order marks and zero-width spaces, which readers drop."""
+    """Removes byte-order marks and zero-width spaces, which readers drop."""
     return text.replace("\ufeff", "").replace("\u200b", "")
 
 
-def quoted(name: str, plain: re.Pattern[str] = _NEWICK_WORD) -> str:
-    """As Newick and NEXUS quote it, unless it is plain."""
-    return name if plain.fullmatch(name) else "'" + name.replace("'", "''") + "'"
+def quoted(name: str) -> str:
+    """Quotes a name for Newick, unless it is plain."""
+    return name if _NEWICK_WORD.fullmatch(name) else "'" + name.replace("'", "''") + "'"
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """Repeats get _2, _3 and so on, passing over names that are taken."""
+    """Makes names unique: repeats get _2, _3 and so on, passing over names that are taken."""
     taken, seen, distinct = set(names), Counter[str](), []
     for name in names:
         seen[name] += 1
         if seen[name] > 1:
-            while (new := f"{name}_{seen[name]}") in taken:
+            while f"{name}_{seen[name]}" in taken:
                 seen[name] += 1
-            taken.add(name := new)
+            name = f"{name}_{seen[name]}"
+            taken.add(name)
         distinct.append(name)
     return distinct
 
 
 def one_word_names(names: Sequence[str]) -> list[str]:
-    """First words or, where they clash, whole names with underscores."""
+    """Gives each header's first word or, where those clash, the whole header with underscores."""
     names = list(map(without_invisible, names))
     words = [split_header(name)[0] for name in names]
     counts = Counter(words)
@@ -46,7 +52,30 @@ def one_word_names(names: Sequence[str]) -> list[str]:
     return distinct_names(["_" + word if _MARKUP.match(word) else word for word in words])
 
 
+def tree_names(names: Sequence[str]) -> list[str]:
+    """Gives the one-word names for Newick and PHYLIP: "_" replaces the punctuation of trees."""
+    return distinct_names([_NEWICK_PUNCTUATION.sub("_", name) for name in one_word_names(names)])
+
+
+def nexus_names(names: Sequence[str]) -> list[str]:
+    """Gives the one-word names for NEXUS, in letters, digits, "." and "_", as MrBayes needs."""
+    plain = [_NEXUS_PUNCTUATION.sub("_", name) for name in one_word_names(names)]
+    # The cut leaves room for the number that a repeat gets.
+    short = [name if len(name) <= _LONGEST_NEXUS_NAME else name[:90] for name in plain]
+    return distinct_names(short)
+
+
+def names_and_descriptions(records: Records) -> tuple[list[str], list[str], list[str]]:
+    """Gives one-word names, descriptions, and the headers that a reader will make of the two."""
+    check_single_lines(records)
+    names = one_word_names(records.names)
+    descriptions = [split_header(without_invisible(name))[1].rstrip() for name in records.names]
+    headers = [f"{name} {more}".rstrip() for name, more in zip(names, descriptions, strict=True)]
+    return names, descriptions, headers
+
+
 def warn_of_changed_names(records: Records, written: Sequence[str], title: str) -> list[str]:
+    """Words one warning for all the names that are not written as they are, if there are any."""
     changed = [k for k, name in enumerate(records.names) if name != written[k]]
     if not changed:
         return []

@@ -1,7 +1,7 @@
-"""Trees in Newick. Nothing here recurses, and any text survives as a leaf's name."""
+"""Trees in Newick. Nothing here recurses, so a tree may be of any depth."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -9,10 +9,10 @@ from colinea.data.errors import InputError, excerpt
 from colinea.data.records import Records, split_header
 from colinea.data.tree import LONGEST_BRANCH, Tree
 from colinea.data.tree_builder import TreeBuilder
-from colinea.io.names import quoted
+from colinea.io.names import nexus_names, tree_names
 
 _TOKEN = re.compile(r"'(?:[^']++|'')*+'|\"[^\"]*\"|\[[^\]]*\]|[^\s()\[\]',:;][^()\[\],:;\n]*|\S")
-# Tells apart the leaves of a repeated name.
+# Tells apart leaves that have the same whole header.
 _RECORD_COMMENT = re.compile(r"\[&record=(\d{1,9})\]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
@@ -29,10 +29,12 @@ class Newick:
 
     @property
     def leaves(self) -> list[int]:
+        """The nodes that have no children, from left to right."""
         inner = set(self.parents)
         return [node for node in range(len(self.parents)) if node not in inner]
 
     def add_node(self, parent: int) -> int:
+        """Appends an unlabelled child of `parent`, and returns its number."""
         self.parents.append(parent)
         self.labels.append("")
         self.lengths.append(None)
@@ -40,6 +42,7 @@ class Newick:
 
 
 def parse_newick(text: str, source: str) -> Newick:
+    """Parses one tree, with quoted labels and comments. `source` names the text in errors."""
     tree = Newick(source)
     node, previous = tree.add_node(-1), "("
     for match in _TOKEN.finditer(text):
@@ -77,9 +80,10 @@ def parse_newick(text: str, source: str) -> Newick:
 
 def _number(token: str) -> float | None:
     try:
-        return number if abs(number := float(token)) <= LONGEST_BRANCH else None
+        number = float(token)
     except ValueError:
         return None
+    return number if abs(number) <= LONGEST_BRANCH else None
 
 
 def _unquoted(token: str) -> str:
@@ -100,6 +104,16 @@ _SPELLINGS: tuple[tuple[Callable[[int, str], str], Callable[[str], str]], ...] =
     (lambda _, name: _loosely(split_header(name)[0]), _loosely),
     (lambda index, name: _loosely(f"{index + 1}_{name}"), _loosely),
 )
+
+
+def _records_of_own_leaves(tree: Newick, records: Records) -> dict[int, int] | None:
+    """Matches a tree whose labels are exactly those that Colinea writes for the records."""
+    labels = {leaf: tree.labels[leaf] for leaf in tree.leaves}
+    for spell in (tree_names, nexus_names):
+        numbers = {name: index for index, name in enumerate(spell(records.names))}
+        if len(labels) == len(numbers) and numbers.keys() == set(labels.values()):
+            return {leaf: numbers[label] for leaf, label in labels.items()}
+    return None
 
 
 def _records_of_leaves(tree: Newick, records: Records) -> dict[int, int]:
@@ -137,11 +151,11 @@ def _records_of_leaves(tree: Newick, records: Records) -> dict[int, int]:
 
 
 def tree_over(tree: Newick, records: Records) -> Tree:
-    """The binary tree whose leaf k is record k.
+    """Matches the leaves with the records, and returns the binary tree whose leaf k is record k.
 
     A node's children are joined in pairs, at no distance. A missing length is 1, a negative one 0.
     """
-    built = _records_of_leaves(tree, records)
+    built = _records_of_own_leaves(tree, records) or _records_of_leaves(tree, records)
     builder = TreeBuilder(len(records))
     children: defaultdict[int, list[int]] = defaultdict(list)
     for node in reversed(range(len(tree.parents))):
@@ -152,17 +166,8 @@ def tree_over(tree: Newick, records: Records) -> Tree:
     return builder.finish()
 
 
-def quoted_labels(names: Sequence[str]) -> list[str]:
-    """Whole names as Newick labels. A repeated one has its record's number in a comment."""
-    counts = Counter(names)
-    return [
-        quoted(name) + (f"[&record={index + 1}]" if counts[name] > 1 else "")
-        for index, name in enumerate(names)
-    ]
-
-
 def format_newick(tree: Tree, labels: Sequence[str], number: Callable[[float], str] = repr) -> str:
-    """The labels are written as they are. By default, lengths read back exactly."""
+    """Formats a tree as Newick, with labels as they are. By default, lengths read back exactly."""
     parts: list[str] = []
     pending: list[int | str] = [";\n", tree.root]
     while pending:
