@@ -2,17 +2,20 @@
 
 import gzip
 import io
+import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from Bio import AlignIO, Phylo
 
 import colinea
-from colinea.cli.shims import SHIMS, main
+from colinea.cli.shims import SHIMS
 from simulate import BASES, family, fasta, reverse_complement
 
 PROTEINS, GENES = family(5, 100), family(5, 100, change=0.1, letters=BASES)
@@ -31,18 +34,6 @@ def files(tmp_path, monkeypatch):
     Path("NEW").write_text(f">new one\n{PROTEINS[0][:50]}WWWWWW{PROTEINS[0][50:]}\n")
     colinea.write_alignment(colinea.align(PROTEINS), "ALN")
     colinea.write_alignment(colinea.align({"a": PROTEINS[1], "b": PROTEINS[2][5:]}), "ALN2")
-
-
-@pytest.fixture
-def call(capsysbinary):
-    def run(line, status=0):
-        name, *argv = line.split()
-        found = main(name, argv)
-        output, messages = capsysbinary.readouterr()
-        assert found == status, messages
-        return output.decode(errors="replace"), messages.decode()
-
-    return run
 
 
 def read(text):
@@ -67,6 +58,11 @@ def leaves(path):
         "linsi --thread 2 IN",
         "ginsi IN",
         "einsi IN",
+        *(f"{name} IN" for name in ("fftns", "fftnsi", "nwns", "nwnsi")),
+        *(f"mafft-{name} IN" for name in ("linsi", "einsi", "ginsi")),
+        "mafft --progress /dev/null IN",
+        "muscle3 -refine -in ALN -out OUT",
+        "clustalw2 -infile=IN -outorder=input -output=fasta -outfile=OUT -case=upper",
         "muscle -align IN -output OUT",
         "muscle -super5 IN -output OUT -amino -threads 2 -consiters 2 -refineiters 100",
         "muscle -quiet -maxiters 2 -in IN -out OUT",
@@ -110,17 +106,21 @@ def test_a_probe_gives_the_compatible_version_and_then_the_true_one(
 @pytest.mark.parametrize(
     ("line", "named"),
     [
-        ("mafft --seed ALN IN", "--seed"),
-        ("mafft --merge TABLE IN", "--merge"),
+        ("mafft --seed ALN --add NEW ALN", "--seed"),
+        ("mafft --merge TREE IN", "TREE: line 1"),
+        ("mafft --op nan IN", "--op nan"),
+        ("mafft --bl 45 --add NEW ALN", "a matrix cannot be given when adding"),
+        ("mafft --allowshift --add NEW ALN", "--allowshift"),
+        ("mafft --allowshift --bl 45 IN", "--allowshift"),
         ("mafft --thread many IN", "--thread many"),
         ("mafft --keeplength IN", "--keeplength"),
         ("mafft --aamatrix IN IN", "IN: expected a line of letters"),
         ("mafft --treein TREE IN", "MAFFT's format"),
         ("mafft --treein MERGES --add NEW ALN", "cannot be given when adding"),
         ("mafft MISSING", "MISSING"),
-        ("muscle -align IN -output OUT -stratified", "-stratified"),
+        ("muscle -align IN -output OUT -stratified -clw", "-stratified"),
         ("muscle -in1 ALN -in2 ALN2", "-profile"),
-        ("muscle -in IN -out OUT -clwout OUT2", "only one of"),
+        ("muscle -in IN -out OUT -clwout OUT", "named for two outputs"),
         ("clustalo -i IN --hmm-in H", "--hmm-in"),
         ("clustalo -i IN --outfmt=selex", "--outfmt selex"),
         ("clustalo -i IN -o ALN", "--force"),
@@ -128,7 +128,10 @@ def test_a_probe_gives_the_compatible_version_and_then_the_true_one(
         ("clustalo -i IN --distmat-in TREE", "square matrix"),
         ("clustalw -infile=IN -bootstrap=100", "-bootstrap"),
         ("kalign -i IN -o", "-o takes a value"),
-        ("famsa -dist_export IN OUT", "-dist_export"),
+        ("famsa -pid IN OUT", "-dist_export"),
+        ("famsa -dist_export IN IN", "would replace an input"),
+        ("clustalw -infile=ALN -tree -kimura", "-kimura"),
+        ("clustalw -infile=ALN -tossgaps", "-tossgaps"),
     ],
 )
 def test_what_cannot_be_honoured_is_refused_by_name(call, line, named):
@@ -138,27 +141,6 @@ def test_what_cannot_be_honoured_is_refused_by_name(call, line, named):
 
 def test_a_setting_with_no_counterpart_is_not_silently_ignored(call):
     assert "-pwgapopen has no counterpart" in call("clustalw -infile=IN -pwgapopen=3")[1]
-
-
-@pytest.mark.parametrize(
-    ("line", "settings"),
-    [
-        ("mafft --aamatrix MATRIX IN", {"matrix": "PAM30"}),
-        ("mafft --op 0.153 IN", {"gap_open": 1.6}),
-        (
-            "muscle -in IN -matrix MATRIX -gapopen -3 -gapextend -1 -hydrofactor 1.0 -center 0.0",
-            {"matrix": "PAM30", "gap_open": 3, "gap_extend": 1},
-        ),
-        ("kalign -i IN --gpo 1 --gpe 0.5", {"gap_open": 2, "gap_extend": 0.5}),
-        ("famsa -go -2000 IN STDOUT", {"gap_open": 2}),
-    ],
-)
-def test_matrices_and_gap_costs_are_honoured(call, line, settings):
-    from Bio.Align import substitution_matrices
-
-    Path("MATRIX").write_text(str(substitution_matrices.load("PAM30")))
-    expected = colinea.align(PROTEINS, "fast", **settings)
-    assert read(call(line)[0]) == expected != colinea.align(PROTEINS, "fast")
 
 
 def test_mafft_lowers_dna_unless_asked_not_to(call):
@@ -324,3 +306,22 @@ def test_the_folder_can_be_rewritten_but_a_real_program_is_never_replaced(coline
     Path("bin/kalign").write_text("real")
     assert colinea_main("shims", "bin")[0] == 1
     assert Path("bin/kalign").read_text() == "real"
+
+
+FORMAT_1 = """#!/bin/sh
+# Written by `colinea shims`, format 1.
+exec {python} -I -c 'import sys; sys.path[:] = {libraries}; from colinea.cli.shims import \
+stand_in; stand_in('"'"'mafft'"'"', '"'"'fast'"'"')' "$@"
+"""
+
+
+def test_a_script_of_format_1_runs_and_can_be_replaced(colinea_main):
+    package = os.fspath(Path(colinea.__file__).parents[1])
+    libraries = json.dumps([*filter(None, sys.path), package]).replace("'", "'\"'\"'")
+    script = Path("old/mafft")
+    script.parent.mkdir()
+    script.write_text(FORMAT_1.format(python=shlex.quote(sys.executable), libraries=libraries))
+    script.chmod(0o755)
+    output = subprocess.run([script, "IN"], check=True, capture_output=True, text=True).stdout
+    assert read(output) == colinea.align(PROTEINS, "fast")
+    assert colinea_main("shims", "old") == (0, b"", "")

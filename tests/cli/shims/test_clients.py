@@ -67,7 +67,7 @@ def test_biotite_with_a_matrix_and_gap_costs(ran):
     align = pytest.importorskip("biotite.sequence.align")
     matrix = align.SubstitutionMatrix.std_protein_matrix()
     app = biotite_app("mafft", "MafftApp", matrix=matrix)
-    assert rows_from(app) == colinea.align(PROTEINS, "fast", matrix="BLOSUM62").rows
+    assert rows_from(app) == colinea.align(PROTEINS).rows  # it is MAFFT's default
     app = biotite_app("muscle", "MuscleApp", "muscle3", matrix=matrix)
     app.set_gap_penalty((-3, -1))
     assert (
@@ -80,10 +80,11 @@ def test_biotite_with_a_matrix_and_gap_costs(ran):
 def test_biotite_with_distances_and_a_tree(ran):
     app = biotite_app("clustalo", "ClustalOmegaApp")
     app.full_matrix_calculation()
-    app.set_distance_matrix(np.abs(np.subtract.outer(*2 * [[0, 10, 1, 12, 50]])))
+    distances = np.abs(np.subtract.outer(*2 * [[0, 10, 1, 12, 50]]))
+    app.set_distance_matrix(distances)
     rows = rows_from(app)
     assert app.get_alignment_order().tolist() == [0, 2, 1, 3, 4]
-    assert app.get_distance_matrix() == pytest.approx(colinea.distances(rows), abs=1e-6)
+    assert app.get_distance_matrix() == pytest.approx(distances)
     guided = biotite_app("clustalo", "ClustalOmegaApp")
     guided.set_guide_tree(app.get_guide_tree())
     assert rows_from(guided) == rows

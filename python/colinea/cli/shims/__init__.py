@@ -1,4 +1,4 @@
-"""colinea shims. Each other module here, but `flags` and `call`, stands in for one program."""
+"""colinea shims: scripts that stand in for other aligners, and the entry point that they call."""
 
 import os
 import sys
@@ -12,22 +12,33 @@ from colinea.data.errors import InputError
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
+_MAFFT_STRATEGIES = ("linsi", "ginsi", "einsi", "fftns", "fftnsi", "nwns", "nwnsi")
 # The module that serves each name.
-SHIMS = dict.fromkeys(["mafft", "linsi", "ginsi", "einsi"], "mafft")
-SHIMS |= {"muscle": "muscle", "muscle3": "muscle"}
-SHIMS |= {name: name for name in ("clustalo", "clustalw", "kalign", "famsa")}
+SHIMS = {
+    "mafft": "mafft",
+    **dict.fromkeys(_MAFFT_STRATEGIES, "mafft"),
+    **{f"mafft-{strategy}": "mafft" for strategy in _MAFFT_STRATEGIES},
+    "muscle": "muscle",
+    "muscle3": "muscle",
+    "clustalo": "clustalo",
+    "clustalw": "clustalw",
+    "clustalw2": "clustalw",
+    "kalign": "kalign",
+    "famsa": "famsa",
+}
 
 _STAMP = "# Written by `colinea shims`, format 1."
 
 
 def add_arguments(parser: "ArgumentParser") -> None:
+    """Declares the command's options."""
     parser.add_argument("folder", type=Path, metavar="DIR", help="put it first on PATH to use them")
-    about = "what they run, unless a call has its own matrix or gap costs; default: auto"
+    about = "what they run, unless a call has its own matrix; default: auto"
     parser.add_argument("-m", "--method", default="auto", metavar="M", help=about)
 
 
 def _script(name: str, method: str) -> str:
-    """It names this interpreter and its libraries, so no other environment can get in the way."""
+    """One shim's text. It names this interpreter and its libraries, so no others get in the way."""
     from shlex import join
 
     from colinea import _core
@@ -55,6 +66,7 @@ def _is_shim(path: Path) -> bool:
 
 
 def run(arguments: "Namespace") -> int:
+    """Writes a script for every name. It replaces shims, and never a real program."""
     from colinea.io.streams import encode_text, open_output
     from colinea.methods.registry import resolve_method
 
@@ -72,6 +84,8 @@ def run(arguments: "Namespace") -> int:
 
 
 def main(name: str, argv: list[str], method: str = "auto") -> int:
+    """Runs a command line as the named program would. Returns the exit status."""
+
     def translate_and_run() -> int:
         status: int = import_module(f"colinea.cli.shims.{SHIMS[name]}").main(name, argv, method)
         return status
@@ -80,5 +94,5 @@ def main(name: str, argv: list[str], method: str = "auto") -> int:
 
 
 def stand_in(name: str, method: str) -> NoReturn:
-    """The entry point of a shim's own process."""
+    """Runs a shim as a process of its own. Scripts on users' disks call this by name."""
     run_process(lambda argv: main(name, argv, method))

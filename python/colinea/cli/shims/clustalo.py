@@ -1,4 +1,4 @@
-"""clustalo."""
+"""The stand-in for Clustal Omega."""
 
 from pathlib import Path
 
@@ -33,8 +33,10 @@ _FORMATS = {
 
 
 class ClustaloCall(Call):
+    """A command line of Clustal Omega."""
+
     threads = None
-    may_overwrite = as_identity = False
+    may_overwrite = as_identity = sets_wrap = False
     profile: str | None = None
     distances_in: str | None = None
     distances_out: str | None = None
@@ -42,6 +44,7 @@ class ClustaloCall(Call):
     most_sequences = longest = float("inf")
 
     def inputs(self) -> list[str]:
+        """The paths that the call reads, its distance matrix included."""
         return [*super().inputs(), *filter(None, [self.distances_in])]
 
 
@@ -56,7 +59,8 @@ FLAGS = table(
         "profile2 p2": takes("merge"),
         "t seqtype": one_of("type", {name: name for name in ("protein", "dna", "rna")}),
         "outfmt": one_of("format", _FORMATS),
-        "wrap": takes("line_length", lambda text: max(0, int(text))),
+        "wrap": takes("line_length", lambda text: max(0, int(text)), sets_wrap=True),
+        "resno residuenumber": sets(residue_numbers=True),
         "output-order": one_of("order", {"input-order": "input", "tree-order": "tree"}),
         "guidetree-in": takes("tree_in"),
         "guidetree-out": takes("tree_out"),
@@ -75,6 +79,7 @@ FLAGS = table(
 
 
 def main(name: str, argv: list[str], method: str) -> int:
+    """Runs a command line of Clustal Omega. Returns the exit status."""
     call, banner = ClustaloCall(name, method), f"Clustal Omega - {_VERSION}"
     parse(argv, FLAGS, call)
     if call.probe:
@@ -83,12 +88,14 @@ def main(name: str, argv: list[str], method: str) -> int:
         return 0
     if call.positionals:
         raise OptionError(f"{call.positionals[0]} follows no flag; give the input with -i")
-    if (call.merge and (call.input or not call.profile)) or (
-        call.profile and not (call.input or call.merge)
-    ):
+    partners = bool(call.input) + bool(call.merge)
+    if (call.profile or call.merge) and not (call.profile and partners == 1):
         raise OptionError("--profile1 goes with one of --profile2 and -i")
     if call.profile:
-        call.input, call.add, call.added_first = call.profile, call.input, bool(call.input)
+        call.add, call.input = call.input, call.profile
+        call.added_first = bool(call.add)
+    if call.sets_wrap and call.format != "fasta" and call.line_length != 60:
+        call.warn("--wrap has an effect only on FASTA")
     if call.format == "vienna":
         call.format, call.line_length = "fasta", 0
     _run(call, banner)
@@ -103,7 +110,7 @@ def _run(call: ClustaloCall, banner: str) -> None:
         if not call.may_overwrite and Path(path).exists() and not is_stream(Path(path)):
             raise InputError(f"{path}: exists; use --force to overwrite it")
     with open_outputs(call, call.distances_out, call.log) as outputs:
-        records, tree = None, None
+        records, tree, distances = None, None, None
         if not call.profile:
             records = read_input(call)
             if len(records) > call.most_sequences or records.lengths.max() > call.longest:
@@ -114,13 +121,15 @@ def _run(call: ClustaloCall, banner: str) -> None:
             from colinea.io.matrices import read_distances
             from colinea.stages.guide_tree import cluster
 
-            tree = cluster(read_distances(call.distances_in, records))
+            distances = read_distances(call.distances_in, records)
+            tree = cluster(distances)
         alignment = carry_out(call, outputs, records, tree)
         if call.distances_out:
+            from colinea.cli.shims.distances import ktuple_distances
             from colinea.io.tables import write_distances
-            from colinea.pipeline.distances import p_distances
 
-            distances = p_distances(alignment)
+            if distances is None:
+                distances = ktuple_distances(call, alignment.records)
             with outputs.open(call.distances_out, "") as stream:
                 values = 100 * (1 - distances) if call.as_identity else distances
                 write_distances(alignment.records, values, stream)
