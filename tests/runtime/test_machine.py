@@ -29,6 +29,11 @@ GROUPS = {
         },
     ),
 }
+GROUPS["1, in another order"] = ("5:memory:/job\n4:cpuacct,cpu:/job\n", GROUPS[1][1])
+GROUPS["2, throttled"] = (
+    GROUPS[2][0],
+    GROUPS[2][1] | {"job/memory.max": "900000000", "job/step/memory.high": "500000000"},
+)
 
 
 @pytest.mark.parametrize("version", GROUPS)
@@ -43,3 +48,10 @@ def test_the_tightest_control_group_sets_the_limits(version, tmp_path, monkeypat
     machine._cgroup_settings.cache_clear()
     request.addfinalizer(machine._cgroup_settings.cache_clear)
     assert (machine.usable_cores(), machine.usable_memory()) == (3, 500_000_000)
+
+
+def test_a_feature_of_the_processor_is_a_whole_word(tmp_path, monkeypatch):
+    monkeypatch.setattr(machine, "_CPU_INFO", tmp_path / "cpuinfo")
+    assert not machine.cpu_has("avx512_bf16")
+    (tmp_path / "cpuinfo").write_text("processor\t: 0\nflags\t\t: avx2 avx512_bf16\n")
+    assert (machine.cpu_has("avx512_bf16"), machine.cpu_has("avx")) == (True, False)
