@@ -1,5 +1,6 @@
 """Embeddings from a protein language model of the ESM-2 family. It needs the `deep` extra."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -12,16 +13,23 @@ from colinea.data.arrays import Floats
 from colinea.data.errors import ColineaError, InputError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.runtime.machine import cpu_has
 from colinea.runtime.threads import for_each
 
 try:
     import torch
     import transformers
+    from safetensors import SafetensorError
 except ImportError as error:
     raise ColineaError(
         f'the deep method needs {error.name}; in Colinea\'s folder, run: pip install ".[deep]"'
     ) from error
 
+# The commits on the hub that the shipped heads go with. A later upload cannot change a result.
+_REVISIONS = {
+    "facebook/esm2_t12_35M_UR50D": "6fbf070e65b0b7291e7bbcd451118c216cff79d8",
+    "facebook/esm2_t30_150M_UR50D": "a695f6045e2e32885fa60af20c13cb35398ce30c",
+}
 _WINDOW = 1022  # residues; the models were trained on no more
 _OVERLAP = 256
 # Residues in a batch. On a CPU, small batches stay in cache and keep Ctrl-C prompt.
@@ -37,18 +45,19 @@ class _Piece(NamedTuple):
 
 
 def _pieces(family: Family) -> Iterator[_Piece]:
-    """Long sequences are cut into overlapping windows, and each keeps its half of an overlap."""
+    """Cuts long sequences into overlapping windows. Each keeps its half of an overlap."""
     for start, length in zip(family.starts.tolist(), family.lengths.tolist(), strict=False):
-        count = max(1, -(-(length - _OVERLAP) // (_WINDOW - _OVERLAP)))
+        count = max(1, math.ceil((length - _OVERLAP) / (_WINDOW - _OVERLAP)))
         cuts = [start + (length - _OVERLAP) * k // count for k in range(count + 1)]
         for k in range(count):
             first, end = cuts[k], cuts[k + 1] + _OVERLAP
-            kept = slice(first + (k > 0) * _OVERLAP // 2, end - (k < count - 1) * _OVERLAP // 2)
-            yield _Piece(first, end, kept)
+            kept_start = first if k == 0 else first + _OVERLAP // 2
+            kept_end = end if k == count - 1 else end - _OVERLAP // 2
+            yield _Piece(first, end, slice(kept_start, kept_end))
 
 
 def _batches(family: Family, residues: int) -> list[list[_Piece]]:
-    """Pieces of like length together, so that little is padding."""
+    """Groups pieces of like length, longest first, so that little is padding."""
     batches: list[list[_Piece]] = []
     room = 0
     for piece in sorted(_pieces(family), key=lambda piece: piece.start - piece.end):
@@ -62,7 +71,7 @@ def _batches(family: Family, residues: int) -> list[list[_Piece]]:
 
 @contextmanager
 def _without_reports() -> Iterator[None]:
-    """Loading would list the weights that go unused. A download's own progress bar still shows."""
+    """Silences the list of unused weights. A download's own progress bar still shows."""
     logging: Any = transformers.utils.logging
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
@@ -76,17 +85,40 @@ def _without_reports() -> Iterator[None]:
         logging.set_verbosity(verbosity)
 
 
+def _read(source: str, local_only: bool) -> tuple[Any, Any]:
+    options = {
+        "revision": _REVISIONS.get(source, "main"),
+        "local_files_only": local_only,
+        "trust_remote_code": False,
+    }
+    with _without_reports():
+        model, report = transformers.EsmModel.from_pretrained(
+            source,
+            use_safetensors=True,
+            add_pooling_layer=False,
+            output_loading_info=True,
+            ignore_mismatched_sizes=True,  # so that they are reported with the missing ones
+            **options,
+        )
+        tokenizer = transformers.EsmTokenizer.from_pretrained(source, **options)
+    # The library fills in what it cannot load with random numbers. The contact head is never run.
+    unloaded = [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]
+    if needed := sorted(name for name in unloaded if not name.startswith("contact_head.")):
+        raise InputError(
+            f"{source}: {len(needed)} of the model's weights are missing or of the wrong shape, "
+            f"such as {needed[0]}; use an ESM-2 model as it was published"
+        )
+    return tokenizer, model
+
+
 def _load(source: str) -> tuple[Any, Any]:
-    """The tokenizer and the model. A copy on disk is used without asking the hub."""
-    for local in (True, False):
+    """Loads the tokenizer and the model. A copy on disk is used without asking the hub."""
+    for local_only in (True, False):
         try:
-            with _without_reports():
-                options: dict[str, Any] = {"local_files_only": local, "trust_remote_code": False}
-                model = transformers.EsmModel.from_pretrained(
-                    source, use_safetensors=True, add_pooling_layer=False, **options
-                )
-                return transformers.EsmTokenizer.from_pretrained(source, **options), model
-        except (OSError, ValueError) as error:
+            return _read(source, local_only)
+        except InputError:
+            raise
+        except (OSError, ValueError, TypeError, SafetensorError) as error:
             failure = error
     raise InputError(
         f"{source}: cannot load this language model; connect to huggingface.co once, or name a "
@@ -94,8 +126,15 @@ def _load(source: str) -> tuple[Any, Any]:
     ) from failure
 
 
+def _has_bfloat16(device: str) -> bool:
+    """Whether the device computes in bfloat16 itself. Emulation is slower than float32."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return cpu_has("avx512_bf16")
+
+
 class LanguageModel:
-    """Each residue's embedding is the normalised output of the chosen layers, side by side."""
+    """Embeds each residue as the normalised outputs of the chosen layers, side by side."""
 
     def __init__(self, source: str, layers: Sequence[int]) -> None:
         self._tokenizer, model = _load(source)
@@ -104,13 +143,14 @@ class LanguageModel:
         del model.encoder.layer[max(layers) :]
         model.encoder.emb_layer_norm_after = None
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        has_bfloat16 = self.device == "cuda" or torch.cpu._is_avx512_bf16_supported()
-        self._precision = torch.bfloat16 if has_bfloat16 else torch.float32
+        self._uses_bfloat16 = _has_bfloat16(self.device)
         self._model = model.to(self.device).eval().requires_grad_(False)
         self._layers = layers
         self._tokens = np.array(
             self._tokenizer.convert_tokens_to_ids(list(PROTEIN.letters.replace("J", "L")))
         )
+        if self._tokenizer.unk_token_id in self._tokens:
+            raise InputError(f"{source}: its vocabulary lacks some of the amino acids")
         self.width: int = model.config.hidden_size * len(layers)
 
     def _embed_batch(self, family: Family, batch: list[_Piece]) -> list[torch.Tensor]:
@@ -120,8 +160,8 @@ class LanguageModel:
             residues = self._tokens[family.codes[start:end]]
             row[: end - start + 2] = np.r_[tokenizer.cls_token_id, residues, tokenizer.eos_token_id]
         ids = torch.from_numpy(tokens).to(self.device)
-        is_reduced = self._precision != torch.float32
-        with torch.no_grad(), torch.autocast(self.device, torch.bfloat16, enabled=is_reduced):
+        precision = torch.autocast(self.device, torch.bfloat16, enabled=self._uses_bfloat16)
+        with torch.no_grad(), precision:
             mask = ids != tokenizer.pad_token_id
             states = self._model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
         chosen = torch.stack([states[layer] for layer in self._layers], dim=2).float()
