@@ -137,7 +137,7 @@ def test_a_matrix_file_is_honoured(call, line, costs):
 
 
 def test_allowshift_leaves_doubtful_residues_apart(call):
-    expected = colinea.align(PROTEINS, unalign=0.3)
+    expected = colinea.align(PROTEINS, unalign=0.2)
     assert read(call("mafft --globalpair --allowshift IN")[0]) == expected
     assert read(call("mafft --allowshift --unalignlevel 0 IN")[0]).width < expected.width
 

@@ -155,7 +155,6 @@ def _name_outputs(
 
 
 def _run(call: ClustalwCall, stem: str, takes_as_aligned: bool) -> None:
-    from colinea.cli.shims import clustalw_reports as reports
     from colinea.cli.shims.call import carry_out, open_outputs, write_alignment
     from colinea.io.sources import load_alignment
 
@@ -171,11 +170,18 @@ def _run(call: ClustalwCall, stem: str, takes_as_aligned: bool) -> None:
         else:
             alignment = carry_out(call, outputs)
         if identities:
-            outputs.write_text(identities, reports.identity_matrix(alignment))
+            from colinea.cli.shims.clustalw_reports import identity_matrix
+
+            outputs.write_text(identities, identity_matrix(alignment))
         if phylogeny:
+            from colinea.cli.shims import clustalw_reports as reports
+
             table = reports.row_distances(alignment, call.tosses_gaps)
             outputs.write_text(phylogeny, reports.phylogeny(alignment, table, call.uses_upgma))
             if distances:
                 outputs.write_text(distances, reports.distance_matrix(alignment, table))
-    if not (call.is_quiet or takes_as_aligned or call.tree_in):
-        reports.print_pair_scores(alignment)
+    # Clustal W compares pairs only when it has a guide tree to make.
+    if not (call.is_quiet or takes_as_aligned or call.tree_in or call.merge):
+        from colinea.cli.shims.clustalw_reports import print_pair_scores
+
+        print_pair_scores(alignment)

@@ -1,43 +1,42 @@
 """What Clustal W reports of an alignment's rows: scores, identities, distances and a tree."""
 
-import sys
+import operator
+from itertools import combinations
 
 import numpy as np
 
 from colinea.cli.shims.call import leaf_names, tree_text
 from colinea.data.alignment import Alignment
-from colinea.data.arrays import Codes, Doubles, Indices
+from colinea.data.arrays import Doubles
+from colinea.data.runtime import Runtime
+from colinea.data.sequence_type import alphabet_of
 from colinea.io.names import one_word_names
+from colinea.models.scoring import Scoring
+from colinea.models.series import pair_scoring
+from colinea.stages.pairwise import align_pair
 
 _GAP = ord("-")
-
-
-def _letters(alignment: Alignment) -> Codes:
-    upper = np.frombuffer(bytes(range(256)).upper(), np.uint8)
-    letters: Codes = upper[alignment.to_ascii()]
-    return letters
-
-
-def _identical(row: Codes, others: Codes) -> Indices:
-    """Counts the residues that a row shares with each of the others."""
-    counts: Indices = np.count_nonzero((others == row) & (row != _GAP), axis=1)
-    return counts
+# Clustal W rescales its pairwise gap costs. These give the scores that are nearest to its own.
+_PROTEIN_GAPS, _NUCLEOTIDE_GAPS = (22, 0.1), (40, 5)
 
 
 def print_pair_scores(alignment: Alignment) -> None:
-    """Prints each pair's identical residues, in percent of the shorter sequence, rounded down."""
-    letters, lengths = _letters(alignment), alignment.records.lengths
-    unit = "aa" if alignment.type == "protein" else "bp"
+    """Prints the identities in each pair's best local alignment, in percent of the shorter one."""
+    sequence_type, runtime = alignment.known_type(), Runtime()
+    sequences = [residues.upper() for residues in alignment.records.residues]
+    is_protein = sequence_type == "protein"
+    matrix = pair_scoring(alphabet_of(sequence_type)).matrix
+    scoring = Scoring(matrix, *(_PROTEIN_GAPS if is_protein else _NUCLEOTIDE_GAPS))
+    unit = "aa" if is_protein else "bp"
     for index, name in enumerate(one_word_names(alignment.records.names)):
-        print(f"Sequence {index + 1}: {name} {lengths[index]:5} {unit}")
+        print(f"Sequence {index + 1}: {name} {len(sequences[index]):5} {unit}")
     print("Start of Pairwise alignments\nAligning...\n")
-    for first, row in enumerate(letters, 1):
-        shorter = np.minimum(lengths[first - 1], lengths[first:]).clip(1)
-        scores = 100 * _identical(row, letters[first:]) // shorter
-        sys.stdout.writelines(
-            f"Sequences ({first}:{second}) Aligned. Score:  {score}\n"
-            for second, score in enumerate(scores.tolist(), first + 1)
-        )
+    for (i, first), (j, second) in combinations(enumerate(sequences, 1), 2):
+        score = 0
+        if first and second:
+            rows = align_pair(first, second, scoring, "local", runtime).rows
+            score = 100 * sum(map(operator.eq, *rows)) // min(len(first), len(second))
+        print(f"Sequences ({i}:{j}) Aligned. Score:  {score}")
 
 
 def row_distances(alignment: Alignment, tosses_gaps: bool = False) -> Doubles:
@@ -48,14 +47,16 @@ def row_distances(alignment: Alignment, tosses_gaps: bool = False) -> Doubles:
     from colinea.pipeline.distances import require_room_for_distances
 
     require_room_for_distances(alignment.records)
-    letters = _letters(alignment)
+    upper = np.frombuffer(bytes(range(256)).upper(), np.uint8)
+    letters = upper[alignment.to_ascii()]
     if tosses_gaps:
         letters = letters[:, (letters != _GAP).all(axis=0)]
     is_residue = letters != _GAP
     distances = np.empty((len(letters), len(letters)))
     for index, row in enumerate(letters):
         compared = np.count_nonzero(is_residue & is_residue[index], axis=1)
-        distances[index] = 1 - _identical(row, letters) / compared.clip(1)
+        same = np.count_nonzero((letters == row) & is_residue[index], axis=1)
+        distances[index] = 1 - same / compared.clip(1)
     np.fill_diagonal(distances, 0)
     return distances
 

@@ -50,7 +50,7 @@ class Call:
     # In the program's units.
     gap_open: float | None = None
     gap_extend: float | None = None
-    unalign: float = 0
+    unalign: float = 0  # how readily residues are left apart; 1 is MAFFT's --allowshift
     probe: str | None = None  # asks for a text, and no alignment
 
     def __init__(self, program: str, method: str) -> None:

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 _VERSION = f"v7.505 (2022/Apr/10) {PROVENANCE}"
 _MANUAL_OFFSET = 0.123  # the default of --ep in MAFFT's manual; the program's own is 0
 _SHIFT_LEVEL = 0.8  # the --unalignlevel that --allowshift stands for
-_UNALIGN_PER_LEVEL = 0.3 / _SHIFT_LEVEL
 
 
 class MafftCall(Call):
@@ -137,7 +136,7 @@ def main(name: str, argv: list[str], method: str) -> int:
     _check_combination(call)
     if call.unalign_level is None:
         call.unalign_level = _SHIFT_LEVEL if call.allows_shift else 0
-    call.unalign = _UNALIGN_PER_LEVEL * call.unalign_level
+    call.unalign = call.unalign_level / _SHIFT_LEVEL
     if call.passes == 0:
         call.method = "fast"
     if call.writes_tree:
