@@ -23,6 +23,7 @@ _MOST_FAILURES_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     add = parser.add_argument
     add("sets", nargs="*", metavar="SET_DIR", help="with in/ and ref/; none: only read the results")
     add(
@@ -110,11 +111,13 @@ def _run_or_read(arguments: argparse.Namespace, others: Mapping[str, Aligner]) -
 
 
 def run(arguments: argparse.Namespace, others: Mapping[str, Aligner] = {}) -> int:
-    """`others` are further aligners that --method may name."""
+    """Makes the runs that are asked for, and prints their summary.
+
+    `others` are further aligners that --method may name.
+    """
     outputs = [path for path in (arguments.export, arguments.report) if path]
-    families = (
-        f for s in arguments.sets for part in ("in", "ref") for f in Path(s, part).glob("*")
-    )
+    folders = [Path(root, part) for root in arguments.sets for part in ("in", "ref")]
+    families = [path for folder in folders for path in folder.glob("*")]
     check_targets(*outputs, inputs=[*arguments.merge, *families])
     check_distinct(filter(None, [arguments.results, *outputs]))
     table = _run_or_read(arguments, others)

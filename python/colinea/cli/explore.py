@@ -26,6 +26,7 @@ _MEASURES = ("sp", "tc", "developer")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     add = parser.add_argument
     add("input", metavar="IN", help="any known format, compressed or not; - for stdin")
     about = f"gets STRATEGY.fa for each, {_BEST} and {_RANKING}"
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Aligns one family by each chosen strategy, and writes the alignments and their ranking."""
     settings = parse_settings(arguments.set, Strategy())
     strategies = choose_strategies(arguments.strategies or "*", settings)
     require_one_stdin(arguments.input, arguments.ref)

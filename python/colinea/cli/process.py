@@ -16,7 +16,7 @@ _SIGNALLED = 128  # plus the signal's number, as shells report it
 
 
 def guarded(work: Callable[[], int], program: str, usage_status: int = BAD_USAGE) -> int:
-    """The work's exit status. A failure that the user can fix is printed as one line."""
+    """Runs the work and returns its exit status. A failure that the user can fix is one line."""
     try:
         status = work()
         sys.stdout.flush()
@@ -59,7 +59,8 @@ def _prepare_streams() -> None:
 
 
 def run_process(main: Callable[[list[str]], int]) -> NoReturn:
-    # No alignment uses BLAS, and starting its threads is a third of NumPy's import.
+    """Runs a command as the whole process: sets up streams and signals, and then exits."""
+    # No alignment uses BLAS, and starting its threads adds a tenth to a small run.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Imports make many objects and no garbage.
     gc.set_threshold(200_000)

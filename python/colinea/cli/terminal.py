@@ -15,7 +15,7 @@ _PATIENCE = 0.3
 
 
 class Terminal:
-    """Shows a bar only where a person can see it, and clears it on the way out."""
+    """A command's messages and progress bar. The bar shows only where a person can see it."""
 
     def __init__(self, quiet: bool) -> None:
         self.progress: Progress | None = None if quiet or not sys.stderr.isatty() else self._show
@@ -30,11 +30,13 @@ class Terminal:
         self._clear()
 
     def say(self, kind: str, message: str) -> None:
+        """Prints a message of some kind, such as "warning", clear of the bar."""
         if self._bar is not None:
             self._bar.clear()
         print(f"colinea: {kind}: {message}", file=sys.stderr)
 
     def warn(self, messages: Iterable[str]) -> None:
+        """Prints each message as a warning."""
         for message in messages:
             self.say("warning", message)
 

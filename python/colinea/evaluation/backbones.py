@@ -33,7 +33,7 @@ def _unpacked(path: Path) -> Path:
 
 
 def structure_files(structures: Structures) -> dict[str, Path]:
-    """By the name, in lower case, of the row that each serves."""
+    """Lists structure files by the name, in lower case, of the row that each serves."""
     if isinstance(structures, Mapping):
         return {name.lower(): Path(path) for name, path in structures.items()}
     given = [structures] if isinstance(structures, str | os.PathLike) else structures
@@ -47,7 +47,8 @@ def structure_files(structures: Structures) -> dict[str, Path]:
             ]
         for path in sorted(paths):
             name = _unpacked(path).stem.lower()
-            name = archived[1] if (archived := _ARCHIVE_NAME.fullmatch(name)) else name
+            if archived := _ARCHIVE_NAME.fullmatch(name):
+                name = archived[1]
             if files.setdefault(name, path) != path:
                 raise InputError(f"{files[name]} and {path} are both the structure of {name!r}")
     return files
@@ -78,7 +79,7 @@ def _matched(residues: bytes, chain: Chain) -> tuple[int, Indices, Indices]:
 
 
 def load_backbones(records: Records, structures: Structures) -> dict[int, Doubles]:
-    """For each record with a structure, its C-alpha coordinates: NaN where the file has none."""
+    """Loads C-alpha coordinates for each record with a structure: NaN where the file has none."""
     files, chains_in = structure_files(structures), cache(load_chains)
     backbones = {}
     for row, (header, residues) in enumerate(zip(records.names, records.residues, strict=True)):

@@ -10,6 +10,8 @@ from colinea.evaluation.sampling import MOST_PARTNERS, evenly_spaced
 
 
 class Identity(NamedTuple):
+    """Mean pairwise identity, under two denominators."""
+
     over_columns: float  # that either row has a residue in; the framework paper's equation 2
     over_shorter: float  # sequence; OXBench's
 
@@ -26,6 +28,7 @@ def _letter_grid(alignment: Alignment) -> Codes:
 
 
 def mean_identity(alignment: Alignment) -> Identity:
+    """Averages identity over the pairs of rows, or of an even sample if there are many."""
     grid = _letter_grid(alignment)
     lengths = np.count_nonzero(grid, axis=1)
     totals = np.zeros(2)

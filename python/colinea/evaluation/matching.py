@@ -10,11 +10,12 @@ from colinea.data.records import Records, split_header
 
 
 def identifier(name: str) -> str:
+    """The first word of a header."""
     return split_header(name)[0]
 
 
 def match_records(test: Records, reference: Records) -> Indices:
-    """The record of the test for each record of the reference.
+    """Finds the record of the test for each record of the reference.
 
     They match by identifier and residues. Among several, the same whole header is preferred, and
     then the earliest.

@@ -42,6 +42,8 @@ class Series(NamedTuple):
 
 
 class Panel(NamedTuple):
+    """One pair of axes, and what is drawn on it."""
+
     title: str
     x_label: str
     y_label: str
@@ -87,8 +89,8 @@ def _label(axes: Axes, series: Sequence[Series]) -> None:
 
 
 def plot(panels: Sequence[Panel], across: int = 2) -> str:
-    """An <svg> element, with this many panels in a row."""
-    columns, rows = min(across, len(panels)), -(-len(panels) // across)
+    """Draws panels as an <svg> element, with `across` of them in a row."""
+    columns, rows = min(across, len(panels)), math.ceil(len(panels) / across)
     # The reader's browser draws the text, so a letter that Matplotlib's font lacks does no harm.
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
@@ -100,5 +102,6 @@ def plot(panels: Sequence[Panel], across: int = 2) -> str:
         for axes, panel in zip(figure.axes, panels, strict=True):
             _label(axes, panel.series)
         metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        figure.savefig(text := io.StringIO(), format="svg", transparent=True, metadata=metadata)
+        text = io.StringIO()
+        figure.savefig(text, format="svg", transparent=True, metadata=metadata)
     return "<svg" + text.getvalue().partition("<svg")[2]

@@ -100,19 +100,22 @@ class Scores:
 
     @cached_property
     def by_pairs(self) -> PairMeasures:
+        """The measures that compare one pair of sequences at a time."""
         return compare_pairs(self._test, self._reference, self._is_assessed)
 
     @property
     def sp(self) -> float:
+        """The sum-of-pairs score: the share of the reference's assessed pairs that are right."""
         return self.correct_pairs / self.reference_pairs
 
     @property
     def tc(self) -> float:
+        """The total column score: the share of the reference's assessed columns that are whole."""
         return self.correct_columns / self.reference_columns
 
     @property
     def developer(self) -> float | None:
-        """None if every column has too many gaps."""
+        """The developer's score: SP over the columns with few gaps. None if there are none."""
         sizes, count = self._whole.column_sizes, len(self.rows)
         is_full = count - sizes < max(1, count // 5)
         pairs = int(_pairs(sizes[is_full]).sum())
@@ -120,22 +123,26 @@ class Scores:
 
     @property
     def modeler(self) -> float:
+        """The modeler's score: the share of the test's pairs that are correct."""
         unassessed = np.bincount(self._test.columns[~self._is_assessed])
         test_pairs = int(_pairs(self._test_sizes).sum() - _pairs(unassessed).sum())
         return self.correct_pairs / max(1, test_pairs)
 
     @property
     def shift(self) -> float:
+        """Cline's shift score, which gives partial credit for a near miss."""
         return self.by_pairs.shift
 
     @property
     def ac_w(self) -> float:
+        """OXBench's AC_w: the share of the reference's columns that are reproduced exactly."""
         groups = self._whole
         is_exact = groups.are_whole() & (groups.size == self._test_sizes[groups.test_column])
         return int(is_exact.sum()) / int((groups.column_sizes > 1).sum())
 
     @property
     def ac_a(self) -> float:
+        """OXBench's AC_a: the accuracy of each pair of sequences, averaged."""
         return self.by_pairs.accuracy
 
     @cached_property
@@ -150,7 +157,7 @@ class Scores:
 
     @property
     def acc_scr(self) -> float | None:
-        """None if there is no conserved region."""
+        """OXBench's accuracy within structurally conserved regions. None if there is none."""
         groups = self._whole if self._given_regions else self._core
         correct = np.bincount(self.regions, groups.correct_pairs())[1:]
         pairs = np.bincount(self.regions, _pairs(groups.column_sizes))[1:]
@@ -158,10 +165,11 @@ class Scores:
 
     @property
     def pse(self) -> float:
+        """OXBench's position shift error, averaged over the sequences."""
         return float(self.by_pairs.shift_errors[np.diff(self._reference.starts) > 0].mean())
 
     def misaligned(self) -> Mask:
-        """For each residue of the reference: is it parted from the bulk of its column?"""
+        """Marks each residue of the reference that is parted from the bulk of its column."""
         groups = self._whole
         by_size = np.lexsort((-groups.size, groups.reference_column))
         columns, firsts = np.unique(groups.reference_column[by_size], return_index=True)
@@ -173,6 +181,7 @@ class Scores:
         return is_away
 
     def as_dict(self) -> dict[str, float | None]:
+        """Every measure and count, by name."""
         return {name: getattr(self, name) for name in (*MEASURES, *_COUNTS)}
 
     def __repr__(self) -> str:

@@ -9,6 +9,6 @@ MOST_PARTNERS = 200
 
 
 def evenly_spaced(count: int, most: int) -> Indices:
-    """All of 0 to count - 1 or, if that is too many, the middles of `most` equal stretches."""
+    """Picks 0 to count - 1 or, if that is too many, the middles of `most` equal stretches."""
     taken = min(count, most)
     return (2 * np.arange(taken) + 1) * count // max(1, 2 * taken)

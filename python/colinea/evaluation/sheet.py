@@ -6,15 +6,19 @@ from dataclasses import dataclass
 
 
 def fixed(value: float, decimals: int = 2) -> str:
+    """Formats a number with fixed decimals and thousands separators, or NaN as "-"."""
     return "-" if math.isnan(value) else f"{value:,.{decimals}f}"
 
 
 def p_value(value: float) -> str:
+    """Formats a p-value with two significant digits, or NaN as "-"."""
     return "-" if math.isnan(value) else f"{value:.2g}"
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """A title, a header and rows of text."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]

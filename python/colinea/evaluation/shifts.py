@@ -13,6 +13,8 @@ _CELLS_AT_ONCE = 1 << 18
 
 
 class PairMeasures(NamedTuple):
+    """What comparing each pair of sequences finds."""
+
     accuracy: float  # OXBench's AC_a
     shift: float  # Cline's
     shift_errors: Doubles  # each sequence's mean position shift error
@@ -33,7 +35,7 @@ def _rows_in_common(marks: Mask) -> Doubles:
 
 
 def compare_pairs(test: Layout, reference: Layout, is_assessed: Mask) -> PairMeasures:
-    """Both have the same sequences in the same order.
+    """Measures a test against a reference, pair by pair. Both have the same sequences in one order.
 
     Residues that share a column in both alignments face the same residues, so each such place is
     compared with the partners once. A partner's residue then faces itself too, which is taken off.

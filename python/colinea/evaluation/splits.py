@@ -11,6 +11,8 @@ from colinea.io.sources import load_tree
 
 @dataclass(frozen=True)
 class TreeDistance:
+    """A Robinson-Foulds distance, as a count and as a share."""
+
     distance: int  # the splits of the leaves that only one of the trees has
     normalised: float  # over the splits of both, from 0 to 1
     leaves: int
@@ -51,7 +53,9 @@ def _sides(tree: Newick, leaves: list[int]) -> list[tuple[int, int, int]]:
 
 
 def robinson_foulds(first: object, second: object) -> TreeDistance:
-    """Each is a Newick file or string, or a Biopython tree. They must have the same leaves.
+    """Counts the splits that only one of two trees has.
+
+    Each is a Newick file or string, or a Biopython tree. They must have the same leaves.
 
     >>> robinson_foulds("((a,b),c,(d,e));", "((a,c),b,(d,e));")
     TreeDistance(distance=2, normalised=0.5, leaves=5)

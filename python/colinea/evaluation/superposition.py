@@ -19,6 +19,8 @@ _FEWEST_TO_FIT = 3
 
 
 class PairFit(NamedTuple):
+    """How well two structures superpose under the alignment."""
+
     first: str
     second: str
     rmsd: float | None  # None if fewer than three positions are shared
@@ -38,6 +40,7 @@ class StructureScores:
     pairs: list[PairFit] = field(repr=False)
 
     def as_dict(self) -> dict[str, Any]:
+        """The scores and each pair's fit, in types that JSON takes."""
         return vars(self) | {"pairs": [pair._asdict() for pair in self.pairs]}
 
 
@@ -125,6 +128,7 @@ def score_structures(alignment: Source, structures: Structures) -> StructureScor
 
 
 def conserved_columns(alignment: Alignment, structures: Structures) -> Mask:
+    """Marks the alignment's columns that lie in structurally conserved regions."""
     is_conserved = np.zeros(alignment.width, np.bool_)
     for first, last in score_structures(alignment, structures).regions:
         is_conserved[first - 1 : last] = True

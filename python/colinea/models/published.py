@@ -61,6 +61,7 @@ class PairHmm:
     start: tuple[float, float] = (8.615339902e-05, 0.1591759622)
 
     def automaton(self, family: Family) -> Automaton:
+        """The pair-HMM for a family, as weights for the forward-backward kernel."""
         opening, extend, start = np.array([self.open, self.extend, self.start])
         stay, start_in_match = 1 - 2 * opening.sum(), 1 - 2 * start.sum()
         # Every path emits every residue, so dividing each by the slower decay changes no posterior.
@@ -88,6 +89,7 @@ class PartitionFunction:
     gap_extend: float = 1
 
     def automaton(self, family: Family) -> Automaton:
+        """The Boltzmann weights for a family, as the forward-backward kernel takes them."""
         weights = np.ones((len(family.codes), 4), np.float32)
         weights[:, OPEN_SHORT] = math.exp(-self.gap_open / self.temperature)
         weights[:, OPEN_LONG] = 0

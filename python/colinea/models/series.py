@@ -50,13 +50,14 @@ class Level(NamedTuple):
 
 
 def level_for(series: str, identity: float, shorter_width: int) -> Level:
+    """Chooses a series' matrix and gap scale for two profiles of this identity and width."""
     _, usual, if_short, gap_scale = next(step for step in SERIES[series] if identity > step[0])
     return Level(if_short if shorter_width < _SHORT else usual, gap_scale)
 
 
 @cache
 def profile_scores(matrix: str, alphabet: Alphabet) -> tuple[Floats, float]:
-    """The matrix raised until its mean mismatch is 0, as a gap's score is; and by how much."""
+    """Raises a matrix until its mean mismatch is 0, as a gap's score is. Also says by how much."""
     chosen, count = matrix_for(alphabet, matrix, IUB), len(alphabet.definite)
     mismatches = chosen.scores[:count, :count][~np.eye(count, dtype=np.bool_)]
     lift = -float(mismatches.mean())
@@ -64,7 +65,7 @@ def profile_scores(matrix: str, alphabet: Alphabet) -> tuple[Floats, float]:
 
 
 def length_factor(shorter: int, longer: int) -> float:
-    """Scales the opening cost of a protein gap."""
+    """The factor on a protein gap's opening cost, from the two profiles' lengths."""
     return math.log10(shorter) / max(0.9, 1 + 0.5 * math.log10(shorter / longer))
 
 
@@ -80,6 +81,6 @@ def residue_gap_tables(alphabet: Alphabet) -> tuple[Floats, Mask]:
 
 @cache
 def pair_scoring(alphabet: Alphabet) -> Scoring:
-    """For two sequences on their own."""
+    """Clustal W's matrix and gap costs for aligning two sequences on their own."""
     gaps = (10, 0.1) if alphabet is PROTEIN else (15, 6.66)
     return Scoring(matrix_for(alphabet, "GONNET250", IUB), *gaps)

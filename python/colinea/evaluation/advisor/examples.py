@@ -30,7 +30,7 @@ ACCURACIES = ("sp", "tc", "developer", "modeler", "ac_w", "ac_a", "acc_scr")
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Each array has a row per family."""
+    """The advisor's training set: features and runs. Each array has a row per family."""
 
     is_protein: bool
     measure: str
@@ -44,6 +44,7 @@ class Examples:
     subsets: Sequence[str]
 
     def with_features(self, names: Sequence[str]) -> "Examples":
+        """The same examples with only these features, in this order."""
         columns = [self.feature_names.index(name) for name in names]
         return replace(self, feature_names=names, features=self.features[:, columns])
 
@@ -75,14 +76,18 @@ def load_examples(
     annotations: PathLike | None = None,
     least_accuracy: float = 0,
 ) -> Examples:
-    """Runs below `least_accuracy` are dropped. A method need not have run on every family."""
+    """Builds the training set from a benchmark's runs and its families' features.
+
+    Runs below `least_accuracy` are dropped. A method need not have run on every family.
+    """
     if measure not in ACCURACIES:
         raise OptionError(f"the measure must be one of {', '.join(ACCURACIES)}, not {measure!r}")
     table = table.keeping(table[measure] >= least_accuracy)
     is_example = table[measure] >= least_accuracy
     entries_of = None if annotations is None else _annotation_source(annotations)
     rows, profiles, kinds = [], [], set()
-    for done, row in enumerate(chosen := _sample(is_example), 1):
+    chosen = _sample(is_example)
+    for done, row in enumerate(chosen, 1):
         records = load_records(str(table.families["source"][row]))
         entries = entries_of(table.families["name"][row]) if entries_of else None
         if len({residues.upper() for residues in records.residues if residues}) > 1:

@@ -22,7 +22,10 @@ _ONTOLOGIES = {"function terms": "F", "component terms": "C", "process terms": "
 
 
 def sequence_features(records: Records, kind: SequenceType) -> dict[str, float]:
-    """Counts and lengths are taken as logarithms, since they span orders of magnitude."""
+    """Computes a family's features from its sequences alone.
+
+    Counts and lengths are taken as logarithms, since they span orders of magnitude.
+    """
     lengths = np.diff(records.starts)
     lengths = lengths[lengths > 0]
     counts = np.bincount(np.frombuffer(b"".join(records.residues).upper(), np.uint8), minlength=128)
@@ -36,7 +39,10 @@ def sequence_features(records: Records, kind: SequenceType) -> dict[str, float]:
 
 
 def matching_annotations(records: Records, entries: Iterable[Annotation]) -> list[Annotation]:
-    """Those of the records that have one. A header may be like sp|P12345|NAME_HUMAN/1-99."""
+    """Finds the records' annotations, where they have one.
+
+    A header may be like sp|P12345|NAME_HUMAN/1-99.
+    """
     by_name = {name.upper(): entry for entry in entries for name in entry.names if name}
     found = []
     for header in records.names:
@@ -49,7 +55,10 @@ def matching_annotations(records: Records, entries: Iterable[Annotation]) -> lis
 
 
 def annotation_features(annotations: Sequence[Annotation], count: int) -> dict[str, float]:
-    """Each is per sequence, of `count`. One without an annotation has nothing."""
+    """Computes a family's features from its annotations, each per sequence of `count`.
+
+    A sequence without an annotation adds nothing.
+    """
 
     def shared(items: Iterable[Iterable[object]]) -> int:
         """Summed over the pairs of sequences."""

@@ -19,6 +19,8 @@ _MARGIN = 0.05
 
 
 class Settings(NamedTuple):
+    """The regression's hyperparameters."""
+
     sharpness: float  # of the RBF, per mean squared difference of the standardised features
     method_distance: float  # two methods' kernel is exp(-method_distance)
     family_variance: float  # added between a family's own examples: what its features do not tell
@@ -42,13 +44,15 @@ def _accuracy(targets: Doubles) -> Doubles:
 
 @dataclass(frozen=True, eq=False)
 class Regression:
+    """A fitted model of each method's accuracy."""
+
     settings: Settings
     support: Doubles  # the standardised features of the training families
     weights: Doubles  # of each one's kernel, by method
     biases: Doubles
 
     def predict(self, features: Doubles) -> Doubles:
-        """For new families, by family and method."""
+        """Predicts accuracies from standardised features. Returns families x methods."""
         kernel = _family_kernel(features, self.support, self.settings)
         return _accuracy(kernel @ self.weights + self.biases)
 
@@ -101,13 +105,14 @@ class System:
         return targets
 
     def predict_held_out(self, folds: Indices) -> Doubles:
-        """Each run as predicted by a fit without its fold."""
+        """Cross-validates: predicts each run by a fit without its fold."""
         predicted = np.full_like(self._targets, np.nan)
         for fold in np.unique(folds):
             predicted = np.where(folds == fold, _accuracy(self._without(folds == fold)), predicted)
         return predicted
 
     def fit(self) -> Regression:
+        """Solves the system for all the runs, and returns the model."""
         targets, alike = self._without(self._is_missing), self._alike
         coefficients = self._coefficients(targets)
         weights = (1 - alike) * coefficients + alike * coefficients.sum(axis=1, keepdims=True)
@@ -116,6 +121,6 @@ class System:
         return Regression(self._settings, self._features, weights, biases)
 
     def fitted(self) -> Doubles:
-        """Each run as the fit has it, drawing on its family's own examples."""
+        """Predicts each training run by the whole fit, which draws on its family's own examples."""
         targets = self._without(self._is_missing)
         return _accuracy(targets - self._settings.noise * self._coefficients(targets))

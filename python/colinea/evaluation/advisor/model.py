@@ -26,6 +26,8 @@ def _rounded(array: Doubles) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Advisor:
+    """Predicts each method's accuracy and CPU time, for one type of sequence."""
+
     is_protein: bool
     measure: str  # what it predicts
     methods: list[str]
@@ -38,6 +40,7 @@ class Advisor:
     largest: Doubles  # by method: the most sequences that it ran on, and the greatest mean length
 
     def accuracies(self, features: dict[str, float]) -> Doubles:
+        """Predicts each method's accuracy from a family's features."""
         values = np.array([[features[name] for name in self.feature_names]])
         # Far from every training family, an RBF would predict the mean.
         seen = self.regression.support
@@ -46,12 +49,12 @@ class Advisor:
         return predicted
 
     def seconds(self, size: Doubles) -> Doubles:
-        """By method, for this number of sequences and mean length."""
+        """Predicts each method's CPU seconds from a number of sequences and their mean length."""
         seconds: Doubles = (self.costs * cost_terms(size, self.largest)).sum(axis=1)
         return seconds
 
     def save(self, path: PathLike) -> None:
-        """As JSON, with a line per field."""
+        """Writes the advisor as JSON, with a line per field."""
         fields = {"format": _FORMAT, "version": _VERSION} | vars(self) | vars(self.regression)
         del fields["regression"]
         lines = (
@@ -95,6 +98,7 @@ def _from_fields(fields: dict[str, Any]) -> Advisor:
 
 
 def load_advisor(path: PathLike) -> Advisor:
+    """Reads an advisor that `Advisor.save` wrote. Another format or version is refused."""
     text = read_text(path)
     try:
         fields = json.loads(text)
@@ -108,4 +112,5 @@ def load_advisor(path: PathLike) -> Advisor:
 
 @cache
 def shipped_advisor(is_protein: bool) -> Advisor:
+    """Loads the advisor that comes with Colinea, for proteins or for nucleotides."""
     return load_advisor(SHIPPED / ("protein.json" if is_protein else "nucleotide.json"))

@@ -31,7 +31,8 @@ def _medoids(similarity: Doubles) -> tuple[Indices, Doubles]:
     """Greedily, those that bring all closest to one; and the share that each is nearest to."""
     nearest, chosen = np.zeros(len(similarity)), set()
     for _ in range(_MOST_PROBED):
-        chosen.add(best := int(np.maximum(similarity, nearest).sum(axis=1).argmax()))
+        best = int(np.maximum(similarity, nearest).sum(axis=1).argmax())
+        chosen.add(best)
         nearest = np.maximum(nearest, similarity[best])
     medoids = np.array(sorted(chosen))
     members = np.bincount(similarity[:, medoids].argmax(axis=1), minlength=len(medoids))
@@ -39,7 +40,10 @@ def _medoids(similarity: Doubles) -> tuple[Indices, Doubles]:
 
 
 def probe_features(family: Family, runtime: Runtime) -> dict[str, float]:
-    """The family has at least two distinct sequences, sorted by length."""
+    """Computes features from aligning a sample of the family.
+
+    It needs at least two distinct sequences, sorted by length.
+    """
     surveyed = _part(family, evenly_spaced(len(family), _MOST_SURVEYED))
     lengths, count = surveyed.lengths, len(surveyed)
     ratios = np.minimum.outer(lengths, lengths) / np.maximum.outer(lengths, lengths)

@@ -22,6 +22,8 @@ from colinea.pipeline.duplicates import encode_all, select_distinct
 
 
 class FamilyProfile(NamedTuple):
+    """A family's features and size, as the advisor takes them."""
+
     features: dict[str, float]
     size: Doubles  # the number of sequences, and their mean length
     distinct: Family
@@ -31,7 +33,10 @@ class FamilyProfile(NamedTuple):
 def profile_family(
     records: Records, kind: SequenceType, entries: Sequence[Annotation] | None, runtime: Runtime
 ) -> FamilyProfile:
-    """Without entries there are no features from annotations."""
+    """Computes all the features of a family.
+
+    Without entries there are no features from annotations.
+    """
     distinct = select_distinct(encode_all(records, alphabet_of(kind))).family
     if len(distinct) < 2:
         raise InputError(f"{records.source}: has no two different sequences, so any method will do")

@@ -16,7 +16,7 @@ def _discretised(values: Doubles) -> Indices:
 
 
 def mutual_information(first: Indices, second: Indices) -> float:
-    """In nats."""
+    """The mutual information of two discrete variables, in nats."""
     joint = np.zeros((first.max() + 1, second.max() + 1))
     np.add.at(joint, (first, second), 1 / len(first))
     independent, is_seen = np.outer(joint.sum(axis=1), joint.sum(axis=0)), joint > 0
@@ -24,8 +24,10 @@ def mutual_information(first: Indices, second: Indices) -> float:
 
 
 def rank_features(features: Doubles, target: Doubles) -> list[int]:
-    """The columns, best first. Each is chosen for its information about the target, less its mean
-    information about those before it. Constant columns come last.
+    """Ranks the columns by mRMR, best first.
+
+    Each is chosen for its information about the target, less its mean information about those
+    before it. Constant columns come last.
     """
     columns, wanted = [_discretised(column) for column in features.T], _discretised(target)
     relevance = np.array([mutual_information(column, wanted) for column in columns])

@@ -17,7 +17,9 @@ _SHORTEST_TIME = 1e-4  # seconds
 
 
 def cost_terms(sizes: Doubles, largest: Doubles) -> Doubles:
-    """The last axis of each has a number of sequences and a mean length.
+    """Computes the terms of the cost model.
+
+    The last axis of each argument has a number of sequences and a mean length.
 
     `largest` is what the method was timed on: only families well past a bound can show it.
     """
@@ -28,7 +30,7 @@ def cost_terms(sizes: Doubles, largest: Doubles) -> Doubles:
 
 
 def fit_costs(terms: Doubles, seconds: Doubles) -> Doubles:
-    """Seconds per unit of each term, none negative, with the least squared relative error."""
+    """Fits seconds per unit of each term, by non-negative least squares of the relative error."""
     from scipy.optimize import nnls
 
     is_timed = ~np.isnan(seconds)

@@ -25,7 +25,10 @@ _LEAST_GAIN = 0.01  # of the error; another draw of the folds changes it by as m
 
 
 def draw_folds(examples: Examples, by_family: bool, seed: int = 0) -> Indices:
-    """A fold for each run. The paper draws runs one by one, so that a family is in several."""
+    """Assigns each run a cross-validation fold.
+
+    The paper draws runs one by one, so that a family is in several.
+    """
     generator, shape = np.random.default_rng(seed), examples.accuracy.shape
     if not by_family:
         return generator.permutation(examples.accuracy.size).reshape(shape) % FOLDS
@@ -34,6 +37,7 @@ def draw_folds(examples: Examples, by_family: bool, seed: int = 0) -> Indices:
 
 
 def ranked_features(examples: Examples, accuracy: Doubles) -> list[str]:
+    """Names the features in their mRMR order for predicting accuracy. The method counts as one."""
     families, methods = np.nonzero(~np.isnan(accuracy))
     columns = np.column_stack([examples.features[families], methods])
     names = [*examples.feature_names, METHOD]
@@ -41,7 +45,10 @@ def ranked_features(examples: Examples, accuracy: Doubles) -> list[str]:
 
 
 def standardised(examples: Examples, names: list[str]) -> tuple[Doubles, Doubles, Doubles]:
-    """These features with mean 0 and variance 1; and the means and scales that they had."""
+    """Scales these features to mean 0 and variance 1.
+
+    Returns them, their means and their scales.
+    """
     features = examples.with_features(names).features
     means, scales = (
         features.mean(axis=0),
@@ -103,6 +110,8 @@ def tune(examples: Examples, accuracy: Doubles, by_family: bool, runtime: Runtim
 
 
 class Assessment(NamedTuple):
+    """An advisor's cross-validated errors, and how good its choices are."""
+
     error: float  # MRE on held-out runs
     error_of_means: float  # of predicting each method's mean
     picks_suitable: float  # the share of the methods predicted to be suitable that are
@@ -110,7 +119,10 @@ class Assessment(NamedTuple):
 
 
 def assess(examples: Examples, by_family: bool, runtime: Runtime) -> Assessment:
-    """Ten folds. The ranking and the settings are chosen again within each training set."""
+    """Measures an advisor by nested ten-fold cross-validation.
+
+    The ranking and the settings are chosen again within each training set.
+    """
     folds, accuracy = draw_folds(examples, by_family), examples.accuracy
     predicted, means = np.full_like(accuracy, np.nan), np.full_like(accuracy, np.nan)
     for fold in range(FOLDS):
@@ -140,7 +152,7 @@ def train_advisor(
     least_accuracy: float = 0,
     progress: Progress | None = None,
 ) -> Advisor:
-    """A model of all the methods in a benchmark's results, or of those named.
+    """Trains an advisor on all the methods in a benchmark's results, or on those named.
 
     The set's files must be where they were. `annotations` is a UniProt flat file or BAliBASE XML,
     or a folder with one per family. Runs below `least_accuracy` are dropped: the paper's filter.

@@ -18,7 +18,7 @@ from colinea.io.streams import PathLike
 
 
 def aligner_named(name: str, timeout: float | None = None) -> Aligner:
-    """One of Colinea's methods, "strategies" for all 80 of those, or a well-known program."""
+    """Finds one of Colinea's methods, "strategies" for all 80 of those, or a well-known program."""
     if name == "strategies":
         return AllStrategies(name)
     if name in KNOWN_COMMANDS:
@@ -61,7 +61,10 @@ def benchmark(
 def merge_results(
     results: PathLike, others: Iterable[PathLike], methods: Sequence[str] = (), redo: bool = False
 ) -> None:
-    """Copies the runs of these methods, or of all. `redo` first drops those that `results` has."""
+    """Copies runs from other results files: those of these methods, or of all.
+
+    `redo` first drops those that `results` has.
+    """
     with ExitStack() as opened:
         sources = [opened.enter_context(open_results(path)) for path in others]
         offered = [
@@ -78,6 +81,6 @@ def merge_results(
 
 
 def read_results(path: PathLike) -> Table:
-    """Every run in a results file."""
+    """Reads every run in a results file."""
     with open_results(path) as store:
         return load_table(store)

@@ -46,7 +46,7 @@ def _kill(group: int) -> None:
 
 
 def with_layout_of(records: Records, rows: Alignment) -> Alignment:
-    """The records, gapped as the rows are. Some aligners change case, or write X for U."""
+    """Gaps the records as the rows are gapped. Some aligners change case, or write X for U."""
     for index, (given, returned) in enumerate(
         zip(records.residues, rows.records.residues, strict=True)
     ):
@@ -60,7 +60,9 @@ def with_layout_of(records: Records, rows: Alignment) -> Alignment:
 
 @dataclass(frozen=True)
 class Command(Aligner):
-    """No shell reads the template. Without {in} the input is piped, and so without {out}.
+    """An outside aligner, run from a template of its command line, which no shell reads.
+
+    Without {in} the input is piped, and so without {out}.
 
     {threads} is the thread count, and {extra_threads} the same but 0 for 1, as MAFFT wants it.
     """
@@ -82,13 +84,15 @@ class Command(Aligner):
 
     @property
     def definition(self) -> str:
+        """The template of the command line."""
         return self.template
 
     def warm_up(self, records: Records) -> None:
-        """A program loads again on every run. A worker that is stopped must clear up after it."""
+        """Makes a worker that is stopped clear up after the program. There is nothing to load."""
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
 
     def run(self, records: Records, threads: int) -> Aligned:
+        """Runs the program on one family, in a temporary folder and under plain names."""
         # Plain names, since programs cut, rewrite or refuse many others.
         names = [f"s{index:07}" for index in range(len(records))]
         with TemporaryDirectory(prefix="colinea-") as folder:

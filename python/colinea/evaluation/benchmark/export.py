@@ -12,7 +12,7 @@ from colinea.io.tables import text_cell
 
 
 def runs_of(table: Table) -> Iterator[dict[str, Any]]:
-    """None stands for a missing value."""
+    """Yields each run that was tried, with its family's facts. None stands for a missing value."""
     for row, column in np.argwhere(table.tried).tolist():
         run = {name: values[row].item() for name, values in table.families.items()}
         run["method"] = table.methods[column]
@@ -28,7 +28,7 @@ def _cell(value: object) -> str:
 
 
 def export_table(table: Table, path: PathLike) -> None:
-    """Tab-separated, under a line of headings."""
+    """Writes every run, tab-separated, under a line of headings."""
     runs = list(runs_of(table))
     lines = ["\t".join(runs[0]), *("\t".join(map(_cell, run.values())) for run in runs), ""]
     with open_output(path) as stream:

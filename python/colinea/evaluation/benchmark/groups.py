@@ -22,21 +22,23 @@ def _bands(identity: Doubles, edges: Sequence[int]) -> Groups:
 
 
 def by_subset(table: Table) -> Groups:
+    """Groups families by the subset that their names show, such as RV11."""
     subsets = table.families["subset"]
     return {name or "other": subsets == name for name in sorted(set(subsets.tolist()))}
 
 
 def by_identity(table: Table) -> Groups:
-    """The framework paper's three bands."""
+    """Groups families into the framework paper's three bands of identity."""
     return _bands(table.families["identity"], (0, 20, 40, 100))
 
 
 def by_oxbench_identity(table: Table) -> Groups:
+    """Groups families into OXBench's five bands of identity over the shorter sequence."""
     return _bands(table.families["identity_over_shorter"], (0, 10, 20, 30, 50, 100))
 
 
 def by_size(table: Table) -> Groups:
-    """OXBench's subsets, which overlap."""
+    """Groups families into OXBench's subsets by their number of sequences. They overlap."""
     sequences = table.families["sequences"]
     return {
         "pairwise": sequences == 2,
@@ -46,13 +48,16 @@ def by_size(table: Table) -> Groups:
 
 
 def parent_family(name: str) -> str:
-    """Families with one parent share sequences, so they must stay on one side of a split."""
+    """Names the OXBench family that this one is a part of, or else this one.
+
+    Families with one parent share sequences, so they must stay on one side of a split.
+    """
     match = _OXBENCH_FAMILY.fullmatch(name)
     return match[1] if match else name
 
 
 def by_half(table: Table) -> Groups:
-    """OXBench's split: in order of identity, families go to each half in turn."""
+    """Splits families as OXBench does: in order of identity, they go to each half in turn."""
     names = [parent_family(name) for name in table.families["name"].tolist()]
     _, parents, sizes = np.unique(names, return_inverse=True, return_counts=True)
     identity = np.bincount(parents, table.families["identity_over_shorter"]) / sizes

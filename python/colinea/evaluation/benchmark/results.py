@@ -52,16 +52,19 @@ COMMIT;
 
 
 class Results:
+    """An open results file."""
+
     def __init__(self, connection: sqlite3.Connection, source: str) -> None:
         self._connection = connection
         self.source = source
 
     def query(self, statement: str, *parameters: object) -> list[sqlite3.Row]:
+        """Runs one SQL statement, and returns all its rows."""
         return self._connection.execute(statement, parameters).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All that is changed inside is kept, or none of it."""
+        """Opens a transaction: all that is changed inside is kept, or none of it."""
         with self._connection:
             self.query("BEGIN IMMEDIATE")
             yield
@@ -103,7 +106,7 @@ class Results:
         return int(row["id"])
 
     def finished(self) -> set[tuple[int, int]]:
-        """The family and method of each run that succeeded."""
+        """Lists the family and method of each run that succeeded."""
         return {
             (f, m) for f, m in self.query("SELECT family, method FROM runs WHERE error IS NULL")
         }
@@ -111,7 +114,10 @@ class Results:
     def save(
         self, family: int, facts: Mapping[str, float], runs: Iterable[Mapping[str, Any]]
     ) -> None:
-        """Each run has a method, and either an error or some of VALUES."""
+        """Stores a family's facts and runs.
+
+        Each run has a method, and either an error or some of VALUES.
+        """
         columns = ("method", "error", *VALUES)
         for name in facts.keys() & FACTS:
             self.query(f"UPDATE families SET {name} = ? WHERE id = ?", facts[name], family)
@@ -121,7 +127,10 @@ class Results:
         )
 
     def copy_runs(self, other: "Results", method: str, redo: bool) -> None:
-        """Those of the method that succeeded. Each replaces this file's run on its family."""
+        """Copies a method's successful runs from another file.
+
+        Each replaces this file's on its family.
+        """
         (found,) = other.query("SELECT * FROM methods WHERE name = ?", method)
         own = {"method": self.method_id(method, found["definition"], found["threads"], redo)}
         runs = other.query(
@@ -134,7 +143,7 @@ class Results:
 
 @contextmanager
 def open_results(path: PathLike | None, create: bool = False) -> Iterator[Results]:
-    """With no path, the results are kept in memory."""
+    """Opens a results file. With no path, the results are kept in memory."""
     if path is None:
         address = "file::memory:"
     elif path == "-" or (is_stream(Path(path)) and not Path(path).is_dir()):

@@ -28,11 +28,12 @@ class Case:
 
     @property
     def subset(self) -> str:
+        """The subset that the family's name shows, such as RV11 or twi; or else empty."""
         match = _SUBSET.match(self.name)
         return (match["prefix"] or f"RV{match['number']}") if match else ""
 
     def describe(self) -> dict[str, str]:
-        """As a results file stores it. The digest changes whenever either file does."""
+        """The family as a results file stores it. The digest changes whenever either file does."""
         files = [path.read_bytes() for path in (self.source, self.reference) if path]
         return {
             "set_name": self.set_name,
@@ -71,7 +72,10 @@ def _sample(cases: list[Case], count: int) -> list[Case]:
 
 
 def load_set(folder: PathLike, only: Sequence[str] = (), sample: int | None = None) -> list[Case]:
-    """`only` has shell patterns for the names of families or subsets."""
+    """Lists a set's families, or an even sample of them.
+
+    `only` has shell patterns for the names of families or subsets.
+    """
     if sample is not None and sample < 1:
         raise OptionError(f"a sample has at least 1 family, not {sample}")
     root = Path(folder).resolve()

@@ -12,18 +12,19 @@ _DECIMALS = 9
 
 
 def mean(values: Doubles) -> float:
+    """The mean of the values that are present, or NaN if none is."""
     present = values[~np.isnan(values)]
     return float(present.mean()) if present.size else math.nan
 
 
 def complete_rows(values: Doubles) -> Doubles:
-    """The families with a value from every method."""
+    """Selects the families with a value from every method."""
     complete: Doubles = values[~np.isnan(values).any(axis=1)]
     return complete
 
 
 def shapiro(values: Doubles) -> float:
-    """The p-value of the hypothesis that they are normally distributed."""
+    """The Shapiro-Wilk test's p-value, for the hypothesis that the values are normal."""
     from scipy import stats
 
     present = values[~np.isnan(values)]
@@ -35,7 +36,10 @@ def shapiro(values: Doubles) -> float:
 def wilcoxon(
     first: Doubles, second: Doubles, alternative: Literal["greater", "two-sided"] = "greater"
 ) -> float:
-    """The signed-rank test's p-value. It is small if the first is higher, family by family."""
+    """The Wilcoxon signed-rank test's p-value.
+
+    It is small if the first is higher, family by family.
+    """
     from scipy import stats
 
     differences = np.round(first - second, _DECIMALS)
@@ -50,13 +54,15 @@ def wilcoxon(
 
 
 class Wins(NamedTuple):
+    """How often each method is the best."""
+
     unique: Indices  # per method: the families on which it alone was best
     tied: Indices  # and those on which it shared the best
     ceiling: float  # the mean of each family's best
 
 
 def wins(values: Doubles) -> Wins:
-    """Over the families that every method has. Higher is better."""
+    """Counts each method's wins, over the families that every method has. Higher is better."""
     complete = complete_rows(values)
     rounded = np.round(complete, _DECIMALS)
     is_best = rounded == rounded.max(axis=1, keepdims=True)

@@ -16,6 +16,8 @@ _LABELS = ("set_name", "name", "subset", "source")
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A benchmark's runs, by family and method."""
+
     families: Mapping[str, NDArray[Any]]  # the columns of the file's table of that name
     methods: Sequence[str]
     values: Mapping[str, Doubles]  # NaN where there is none
@@ -31,6 +33,7 @@ class Table:
         return self.values[measure]
 
     def column(self, method: str) -> int:
+        """The index of a method's column. A method without runs is refused."""
         if method not in self.methods:
             raise OptionError(f"the results have no runs of {method!r}")
         return self.methods.index(method)
@@ -42,32 +45,37 @@ class Table:
         )
 
     def where(self, chosen: Mask) -> "Table":
+        """The table of only the chosen families."""
         families = {name: column[chosen] for name, column in self.families.items()}
         return replace(self._cut(chosen), families=families)
 
     def of_methods(self, methods: Sequence[str]) -> "Table":
+        """The table of only these methods, in this order."""
         columns = [self.column(method) for method in methods]
         return replace(self._cut(np.s_[:, columns]), methods=list(methods))
 
     def keeping(self, runs: Mask) -> "Table":
-        """The methods that have any of these runs."""
+        """The table of the methods that have any of these runs."""
         return self.of_methods([self.methods[k] for k in np.flatnonzero(runs.any(axis=0)).tolist()])
 
     @property
     def tried(self) -> Mask:
+        """Marks the runs that were made, whether they succeeded or failed."""
         return self.succeeded | self.errors.astype(np.bool_)
 
     def of_set(self, name: str) -> "Table":
-        """Its families, and the methods that were tried on any of them."""
+        """The table of one set's families, and of the methods that were tried on any of them."""
         table = self.where(self.families["set_name"] == name)
         return table.keeping(table.tried)
 
     @property
     def sets(self) -> list[str]:
+        """The names of the benchmark sets, in the order of their families."""
         return list(dict.fromkeys(self.families["set_name"].tolist()))
 
 
 def load_table(results: Results) -> Table:
+    """Reads all the runs of an open results file. An empty or damaged one is refused."""
     if not results.query("SELECT 1 FROM runs LIMIT 1"):
         raise InputError(f"{results.source}: holds no runs")
     try:
