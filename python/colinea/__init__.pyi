@@ -21,6 +21,9 @@ from .data.errors import ColineaWarning as ColineaWarning
 from .data.errors import InputError as InputError
 from .data.errors import OptionError as OptionError
 from .data.errors import TooLargeError as TooLargeError
+from .editing.concat import concat as concat
+from .editing.convert import convert as convert
+from .editing.trim import trim as trim
 from .evaluation.advisor.advice import advise as advise
 from .evaluation.advisor.training import train_advisor as train_advisor
 from .evaluation.benchmark.aligners import sweep as sweep
@@ -28,6 +31,7 @@ from .evaluation.benchmark.api import benchmark as benchmark
 from .evaluation.benchmark.api import read_results as read_results
 from .evaluation.benchmark.commands import Command as Command
 from .evaluation.intrinsic import score_alone as score_alone
+from .evaluation.intrinsic import score_rows as score_rows
 from .evaluation.reference import score as score
 from .evaluation.splits import robinson_foulds as robinson_foulds
 from .evaluation.superposition import score_structures as score_structures

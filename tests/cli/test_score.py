@@ -73,3 +73,23 @@ def test_trees(tmp_path, colinea_main):
     (second := tmp_path / "2.nwk").write_text("(((a:1,c:1)0.9:1,b:1),(d,e));\n")
     _, output, _ = colinea_main("score", first, "--ref", second, "--trees")
     assert output == b"Robinson-Foulds distance\t2\nNormalised\t0.5000\n"
+
+
+def test_each_row_is_listed(tmp_path, colinea_main):
+    rows = {"=a\tb": "MKVLATWY--", "b": "MKVLATFY--", "c": "MKVX------", "d": "--------EE"}
+    colinea.write_alignment(rows, path := tmp_path / "test.fa")
+    lines = colinea_main("score", path, "--rows")[1].decode().splitlines()
+    assert lines[0] == "name\tresidues\tidentity\tcoverage\tconfidence\toutlier"
+    assert lines[1].startswith(f'"\'=a\tb"\t8\t{10 / 11:.4f}\t1.0000\t')
+    assert lines[3].startswith("c\t4\t1.0000\t0.3750\t")
+    assert lines[4] == "d\t2\t-\t0.0000\t-\tno"
+    listed = json.loads(colinea_main("score", path, "--rows", "--json")[1])["rows"]
+    assert listed == [row._asdict() for row in colinea.score_rows(rows)]
+    assert colinea_main("score", path, "--rows", "--ref", path)[0] == 2
+
+
+def test_a_foreign_row_is_marked():
+    rows = true_alignment(6, 150)
+    *members, foreign = colinea.score_rows([*rows, random_sequence(len(rows[0]), "foreign")])
+    assert all(row.confidence > 0.7 and row.identity > 0.4 and not row.outlier for row in members)
+    assert (foreign.outlier, foreign.confidence < 0.4, foreign.identity < 0.15) == (True,) * 3

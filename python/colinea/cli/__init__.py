@@ -16,6 +16,9 @@ COMMANDS = {
     "batch": "align many families, one per file",
     "add": "add sequences to an alignment",
     "merge": "align two alignments with each other",
+    "convert": "write an alignment in another format",
+    "trim": "remove or mask an alignment's doubtful columns, rows and residues",
+    "concat": "join the alignments of many genes into a supermatrix",
     "explore": "run many strategies on one family, and rank the results",
     "advise": "predict each method's accuracy and time",
     "score": "judge an alignment",
@@ -27,12 +30,18 @@ COMMANDS = {
 
 
 def make_parser(command: str | None = None) -> "ArgumentParser":
-    """The parser of one command, which is all that start-up then pays for, or the list of all."""
+    """Builds one command's parser, which is all that start-up pays for, or the list of all."""
     from argparse import ArgumentParser, HelpFormatter  # the shims have no use for it
+
+    class CommandParser(ArgumentParser):
+        def format_help(self) -> str:
+            """Ends with the command's appendix, which is made only when help is asked for."""
+            appendix = self.get_default("help_appendix")
+            return super().format_help() + (appendix() if appendix else "")
 
     if command in COMMANDS:
         summary = COMMANDS[command]
-        parser = ArgumentParser(
+        parser: ArgumentParser = CommandParser(
             f"colinea {command}",
             description=f"{summary[0].upper()}{summary[1:]}.",
             # Each option is checked by a formatter, which would load shutil to find the width.
@@ -67,9 +76,10 @@ def _dispatch(argv: Sequence[str]) -> int:
 
 
 def main(argv: Sequence[str]) -> int:
+    """Runs the command in this process, and returns its exit status."""
     return guarded(lambda: _dispatch(argv), "colinea")
 
 
 def run() -> NoReturn:
-    """The entry point of a process of its own."""
+    """Runs the command as a process of its own, and exits."""
     run_process(main)

@@ -27,6 +27,7 @@ from colinea.pipeline.outputs import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     add = parser.add_argument
     add("alignment", metavar="ALIGNMENT", help="its columns stay intact")
     add("new", metavar="NEW", help="the sequences to add; - for stdin")
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Adds the new sequences to the alignment. With a kept length, FASTA is streamed."""
     targets, inputs = chosen_targets(arguments), (arguments.alignment, arguments.new)
     require_one_stdin(*inputs)
     if arguments.deleted and not arguments.keep_length:

@@ -9,6 +9,7 @@ from colinea.cli.terminal import Terminal
 from colinea.data.errors import OptionError
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
+from colinea.editing.suffixes import output_format
 from colinea.evaluation.advisor.advice import TOLERANCE, Advice, advise_on
 from colinea.evaluation.sheet import Sheet
 from colinea.io.sources import load_records
@@ -16,6 +17,7 @@ from colinea.io.targets import check_targets
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     add = parser.add_argument
     add("input", metavar="IN", help="the sequences; - for stdin; with --train, a results file")
     add("--json", action="store_true", help="print JSON, with the features too")
@@ -57,14 +59,16 @@ def _described(advice: Advice) -> str:
     ]
     title = f"Predictions; a method within {advice.tolerance:.1%} of the best is suitable"
     sheet = Sheet(title, ["Method", advice.measure.upper(), "CPU s", "Suitable"], rows)
-    return f"{sheet}\n\nRecommended: {advice.recommended}"
+    caveat = "\nThe sequences look unrelated, so no prediction holds." if advice.unrelated else ""
+    return f"{sheet}\n\nRecommended: {advice.recommended}{caveat}"
 
 
-def _align(records: Records, method: str, arguments: argparse.Namespace, runtime: Runtime) -> None:
+def _align(
+    records: Records, method: str, format: str, arguments: argparse.Namespace, runtime: Runtime
+) -> None:
     """A model holds names, never commands, so only Colinea's methods and known programs can run."""
     from colinea.evaluation.benchmark.api import aligner_named
     from colinea.evaluation.benchmark.commands import KNOWN_COMMANDS
-    from colinea.io.formats import choose_format
     from colinea.methods.registry import METHODS
     from colinea.pipeline.align import align_records
     from colinea.pipeline.outputs import save_products
@@ -75,16 +79,17 @@ def _align(records: Records, method: str, arguments: argparse.Namespace, runtime
         alignment = aligner_named(method).run(records, runtime.threads).alignments[method]
     else:
         raise OptionError(f"{method!r} is recommended, but the model does not say how to run it")
-    path = arguments.output or "-"
-    notes = save_products(alignment, {choose_format(None, path): path})
+    notes = save_products(alignment, {format: arguments.output or "-"})
     Terminal(quiet=True).warn([*alignment.warnings, *notes])
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Prints the advice and perhaps follows it, or trains a model."""
     if arguments.train and (not arguments.output or arguments.align or arguments.model):
         raise OptionError("--train needs -o MODEL, and takes neither --run nor --model")
     if not arguments.train and (arguments.method or (arguments.output and not arguments.align)):
         raise OptionError("-o goes with --run or --train, and --method with --train")
+    format = output_format(None, arguments.output or "-") if arguments.align else ""
     if arguments.output:
         inputs = arguments.input, arguments.model, arguments.annotations
         check_targets(arguments.output, inputs=inputs)
@@ -107,7 +112,6 @@ def run(arguments: argparse.Namespace) -> int:
         text = json.dumps(advice.as_dict()) if arguments.json else _described(advice)
         print(text, file=sys.stderr if is_taken else sys.stdout, flush=True)
         if arguments.align:
-            _align(
-                records, advice.recommended, arguments, Runtime(runtime.threads, terminal.progress)
-            )
+            runtime = Runtime(runtime.threads, terminal.progress)
+            _align(records, advice.recommended, format, arguments, runtime)
     return 0

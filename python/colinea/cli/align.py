@@ -25,6 +25,7 @@ from colinea.pipeline.outputs import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     parser.add_argument(
         "input", metavar="IN", help="any known format, compressed or not; - for stdin"
     )
@@ -38,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Aligns the input, and writes the alignment and whatever else was asked for."""
     method, targets = chosen_method(arguments), chosen_targets(arguments)
     require_one_stdin(arguments.input, arguments.tree_in)
     inputs = arguments.input, arguments.tree_in, *setting_files(arguments)

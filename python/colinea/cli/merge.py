@@ -17,6 +17,7 @@ from colinea.pipeline.outputs import save_products
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     parser.add_argument(
         "inputs", nargs=2, metavar="ALIGNMENT", help="the columns of each stay intact"
     )
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Aligns the two alignments with each other, and writes the result."""
     targets = chosen_targets(arguments)
     require_one_stdin(*arguments.inputs)
     check_targets(*targets.values(), inputs=arguments.inputs)

@@ -5,10 +5,9 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from colinea.cli.options import require_one_stdin
+from colinea.cli.options import add_threads_option, add_type_option, require_one_stdin
 from colinea.cli.terminal import Terminal
 from colinea.data.errors import OptionError
-from colinea.data.sequence_type import SEQUENCE_TYPES
 from colinea.evaluation.reference import MEASURES, Scores
 from colinea.io.sources import load_alignment
 
@@ -28,6 +27,7 @@ _LABELS = MEASURES | {
 
 
 def add_comparison_options(parser: argparse.ArgumentParser) -> None:
+    """Declares what an alignment may be compared with."""
     add = parser.add_argument
     add("--ref", metavar="REF", help="a reference alignment; only its upper case is assessed")
     add(
@@ -36,14 +36,17 @@ def add_comparison_options(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="PDB or mmCIF files named after the rows, or folders of them",
     )
-    add("--type", choices=SEQUENCE_TYPES, type=str.lower, help="default: detected")
-    add("-t", "--threads", type=int, metavar="N", help="default: the cores that may be used")
+    add_type_option(parser)
+    add_threads_option(parser)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     parser.add_argument("test", metavar="TEST", help="the alignment to judge; - for stdin")
     add_comparison_options(parser)
     parser.add_argument("--trees", action="store_true", help="TEST and REF are Newick trees")
+    about = "list each row's identity, coverage and confidence, and mark the outliers"
+    parser.add_argument("--rows", action="store_true", help=about)
     parser.add_argument("--json", action="store_true", help="print JSON, with details too")
 
 
@@ -77,13 +80,38 @@ def _measures(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _text(value: Any) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, list):
         return ",".join(f"{first}-{last}" for first, last in value) or "none"
-    return f"{value:.4f}" if isinstance(value, float) else "-" if value is None else str(value)
+    return f"{value:.4f}" if isinstance(value, float) else str(value)
+
+
+def _print_rows(arguments: argparse.Namespace) -> None:
+    from colinea.evaluation.intrinsic import RowScores, score_rows
+    from colinea.io.tables import text_cell
+
+    if arguments.ref or arguments.structures or arguments.trees:
+        raise OptionError(
+            "--rows judges an alignment alone, without --ref, --structures or --trees"
+        )
+    rows = score_rows(arguments.test, type=arguments.type, threads=arguments.threads)
+    if arguments.json:
+        print(json.dumps({"rows": [row._asdict() for row in rows]}))
+        return
+    print(*RowScores._fields, sep="\t")
+    for name, *values in rows:
+        print(text_cell(name), *map(_text, values), sep="\t")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Prints the measures that the options ask for."""
     require_one_stdin(arguments.test, arguments.ref)
+    if arguments.rows:
+        _print_rows(arguments)
+        return 0
     measures = _measures(arguments)
     lines = (
         f"{label}\t{_text(measures[key])}" for key, label in _LABELS.items() if key in measures

@@ -2,21 +2,25 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
-from colinea.data.arrays import Floats, Indices
+from colinea.data.arrays import Doubles, Floats, Indices
 from colinea.data.errors import InputError
 from colinea.data.family import Family
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of
+from colinea.editing.convert import load_as
+from colinea.editing.rows import coverage, encoded, identity_to_the_rest, sum_by_row
 from colinea.evaluation.identity import mean_identity
 from colinea.evaluation.sampling import MOST_PARTNERS, evenly_spaced
 from colinea.io.sources import Source, load_alignment
 from colinea.models.series import pair_scoring
 from colinea.pipeline.estimates import with_confidence
+from colinea.pipeline.outliers import find_outliers
 from colinea.stages.guide_tree import cluster
 from colinea.stages.posteriors import all_pairs
 from colinea.stages.similarity import kmer_similarity
@@ -29,7 +33,7 @@ _MOST_RESIDUES, _FEWEST_ROWS = 1_000_000, 24
 
 @dataclass(frozen=True)
 class IntrinsicScores:
-    """docs/scoring.md defines them. All but the first run from 0 to 1."""
+    """An alignment's scores without a reference. All but the first run from 0 to 1."""
 
     weighted_sum_of_pairs: float
     identity: float
@@ -37,8 +41,19 @@ class IntrinsicScores:
     expected_accuracy: float
 
 
+class RowScores(NamedTuple):
+    """How one row fits its alignment. A row that is aligned with nothing has None for a mean."""
+
+    name: str
+    residues: int
+    identity: float | None  # the share of its aligned pairs that are identical
+    coverage: float  # its share of the consensus columns
+    confidence: float | None  # the mean over its aligned residues
+    outlier: bool  # whether it has no detectable homology to the rest
+
+
 def confidence_of(alignment: Alignment, kind: SequenceType, threads: int | None) -> Floats:
-    """For each residue, the probability that it is aligned rightly."""
+    """Estimates for each residue the probability that it is aligned rightly."""
     return with_confidence(replace(alignment, type=kind), threads).require_confidence()
 
 
@@ -63,7 +78,7 @@ def _mean_pair_score(alignment: Alignment, kind: SequenceType, runtime: Runtime)
 def score_alone(
     alignment: Source, *, type: SequenceType | None = None, threads: int | None = None
 ) -> IntrinsicScores:
-    """The weighted sum of pairs, the identity and the expected accuracy of any alignment."""
+    """Scores an alignment by its weighted sum of pairs, identity and expected accuracy."""
     alignment = load_alignment(alignment)
     present = np.flatnonzero(alignment.records.lengths)
     sample = _sample(alignment, present) if len(present) else alignment
@@ -73,8 +88,39 @@ def score_alone(
             f"{alignment.records.source}: aligns no two residues, so nothing can be scored"
         )
     kind = type or alignment.known_type()
+    mean_score = _mean_pair_score(sample, kind, Runtime.using(threads))
+    confidence = np.nan_to_num(confidence_of(sample, kind, threads))
     return IntrinsicScores(
-        _mean_pair_score(sample, kind, Runtime.using(threads)) * math.comb(len(present), 2),
+        mean_score * math.comb(len(present), 2),
         *mean_identity(sample),
-        float(np.average(np.nan_to_num(confidence_of(sample, kind, threads)), weights=partners)),
+        float(np.average(confidence, weights=partners)),
     )
+
+
+def score_rows(
+    alignment: Source, *, type: SequenceType | None = None, threads: int | None = None
+) -> list[RowScores]:
+    """Scores each row by its identity, coverage and confidence, and marks the outliers.
+
+    >>> [row.coverage for row in score_rows(["MKVLATWY", "MKVLATWY", "MKVL----"])]
+    [1.0, 1.0, 0.5]
+    """
+    alignment = load_as(alignment, type)
+    alignment = replace(alignment, type=alignment.known_type())
+    layout = alignment.layout
+    confidence = with_confidence(alignment, threads).require_confidence()
+    aligned = sum_by_row(~np.isnan(confidence), layout)
+    means = sum_by_row(np.nan_to_num(confidence), layout) / np.where(aligned > 0, aligned, np.nan)
+    outliers = find_outliers(encoded(alignment), layout, Runtime.using(threads))
+    columns = (
+        alignment.records.lengths.tolist(),
+        _none_for_nan(identity_to_the_rest(alignment)),
+        coverage(alignment).tolist(),
+        _none_for_nan(means),
+        np.isin(np.arange(len(alignment)), outliers).tolist(),
+    )
+    return [RowScores(*row) for row in zip(alignment.records.names, *columns, strict=True)]
+
+
+def _none_for_nan(values: Doubles) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in values.tolist()]

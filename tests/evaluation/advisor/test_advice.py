@@ -22,7 +22,7 @@ from colinea.evaluation.advisor.model import SHIPPED, load_advisor, shipped_advi
 from colinea.io.annotations import parse_uniprot
 from colinea.io.sources import load_records
 from proteins import uniprot
-from simulate import BASES, family, fasta, true_alignment
+from simulate import BASES, family, fasta, random_sequence, true_alignment
 
 HARD = family(6, 150, change=0.75, indel=0.1)
 
@@ -205,3 +205,11 @@ def test_odd_families_get_advice(sequences):
 def test_one_distinct_sequence_needs_no_advice():
     with pytest.raises(colinea.InputError, match="any method will do"):
         colinea.advise(["MKVL", "mkvl", ""])
+
+
+def test_unrelated_sequences_are_said_to_look_so(tmp_path, colinea_main):
+    (path := tmp_path / "in.fa").write_text(fasta(random_sequence(120, k) for k in range(8)))
+    status, output, messages = colinea_main("advise", path)
+    assert (status, b"look unrelated" in output, "looks unrelated" in messages) == (0, True, True)
+    assert colinea.advise(path).unrelated
+    assert not colinea.advise(family(8, 120, change=0.45)).unrelated

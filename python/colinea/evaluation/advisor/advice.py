@@ -16,6 +16,7 @@ from colinea.evaluation.advisor.obstacles import obstacle
 from colinea.evaluation.advisor.profile import FamilyProfile, profile_family
 from colinea.io.sources import Source, load_records
 from colinea.io.streams import PathLike
+from colinea.pipeline.outliers import looks_unrelated
 
 # The paper's tolerance, the model's error, is mostly what all methods share on a family. It would
 # give up points of accuracy to save milliseconds.
@@ -25,6 +26,8 @@ _TRUSTED_FACTOR = 2
 
 
 class Prediction(NamedTuple):
+    """What one method is expected to give on a family."""
+
     method: str
     accuracy: float  # from 0 to 1
     seconds: float | None  # of CPU, on the machine that made the training runs
@@ -33,6 +36,8 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True)
 class Advice:
+    """The predictions for a family, and the method to use."""
+
     predictions: list[Prediction]  # the most accurate first
     recommended: str  # the cheapest of the suitable
     measure: str
@@ -40,8 +45,10 @@ class Advice:
     error: float  # the model's mean relative error, on families that it has not seen
     features: dict[str, float]
     warnings: list[str]
+    unrelated: bool  # most sequences have no detectable homologue, which the model never saw
 
     def as_dict(self) -> dict[str, Any]:
+        """Converts the advice to plain values, for JSON."""
         return vars(self) | {"predictions": [each._asdict() for each in self.predictions]}
 
 
@@ -75,14 +82,16 @@ def _choose(
             warnings.append(f"{name} would be recommended, but {reason}")
             possible[cheapest] = np.nan
             continue
-        count, length = largest = advisor.largest[cheapest]
-        if (profile.size > _TRUSTED_FACTOR * largest).any():
+        if (profile.size > _TRUSTED_FACTOR * advisor.largest[cheapest]).any():
+            count, length = advisor.largest[cheapest]
             warnings.append(
                 f"{source}: the model has seen {name} on at most {count:,.0f} sequences and a mean "
                 f"length of {length:,.0f}, so its prediction is rough"
             )
-        rows = accuracies.tolist(), [s or None for s in seconds.tolist()], is_suitable.tolist()
-        predictions = map(Prediction, advisor.methods, *rows)
+        times = [each or None for each in seconds.tolist()]  # 0 is a method that was not timed
+        predictions = map(
+            Prediction, advisor.methods, accuracies.tolist(), times, is_suitable.tolist()
+        )
         return sorted(predictions, key=lambda each: -each.accuracy), name, warnings
     raise ColineaError(f"{source}: none of the model's methods can run here; {warnings[-1]}")
 
@@ -95,6 +104,7 @@ def advise_on(
     kind: SequenceType | None,
     runtime: Runtime,
 ) -> Advice:
+    """Profiles the records, and predicts by the given model or else the shipped one."""
     if not 0 <= tolerance <= 1:
         raise OptionError(f"tolerance must be from 0 to 1, not {tolerance}")
     kind = kind or detect_type(records)
@@ -111,6 +121,11 @@ def advise_on(
     profile = profile_family(records, kind, entries, runtime)
     warnings = _check_match(advisor, profile, records)
     predictions, best, notes = _choose(advisor, profile, tolerance, records.source, runtime.threads)
+    if unrelated := looks_unrelated(profile.distinct, runtime):
+        notes.append(
+            f"{records.source}: looks unrelated: most of its sequences have no detectable homology "
+            "to the rest, and the predictions hold only for homologues"
+        )
     return Advice(
         predictions,
         best,
@@ -119,6 +134,7 @@ def advise_on(
         advisor.error,
         profile.features,
         warnings + notes,
+        unrelated,
     )
 
 

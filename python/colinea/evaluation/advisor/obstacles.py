@@ -24,7 +24,10 @@ def _what_deep_lacks() -> str | None:
 
 
 def obstacle(method: str, family: Family, threads: int) -> str | None:
-    """What follows the method's name in a warning. Nothing is known of an outside aligner."""
+    """Says why a method cannot run here, in words that follow its name; None if it can.
+
+    Nothing is known of an outside aligner.
+    """
     if method in METHODS and not fits_in_memory(METHODS[method]().memory_needed(family, threads)):
         return "would not fit in memory"
     return _what_deep_lacks() if method == "deep" else None

@@ -1,0 +1,1 @@
+"""Editing finished alignments: converting, trimming and concatenating them."""
