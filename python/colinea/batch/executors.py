@@ -8,13 +8,15 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from colinea.data.errors import ColineaError, OptionError
+from colinea import __version__
+from colinea.batch.cluster import connect, run_in_version, stop_if_cluster_failed
+from colinea.data.errors import ColineaError
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -26,16 +28,19 @@ Place: TypeAlias = Executor | str | None
 _QUEUED_PER_WORKER = 4
 # An executor does not tell its size, and a cluster may grow to meet its queue.
 _LEAST_QUEUED_ELSEWHERE = 256
-_CONNECTION_SECONDS, _RECOUNT_SECONDS = 20, 5
+_RECOUNT_SECONDS = 5
 
 
 class Pool(NamedTuple):
-    executor: Executor
+    """Somewhere to run tasks."""
+
+    submit: Callable[..., Future[Any]]  # takes a function and its one argument
     queue_length: Callable[[], int]  # how many tasks to keep submitted
 
     @classmethod
     def of_size(cls, executor: Executor, workers: int) -> "Pool":
-        return cls(executor, lambda: _QUEUED_PER_WORKER * workers)
+        """Makes the pool of a local executor with this many workers."""
+        return cls(executor.submit, lambda: _QUEUED_PER_WORKER * workers)
 
 
 class WorkerLostError(ColineaError):
@@ -66,6 +71,7 @@ def run_unordered(
 
 
 def run_here(function: Callable[[Item], Value], item: Item) -> Future[Value]:
+    """Runs a task at once, and returns its result or its failure as a finished future."""
     future: Future[Value] = Future()
     try:
         future.set_result(function(item))
@@ -76,27 +82,28 @@ def run_here(function: Callable[[Item], Value], item: Item) -> Future[Value]:
 
 @contextmanager
 def open_pool(place: Executor | str, workers: int) -> Iterator[Pool]:
-    """Connects to a Dask scheduler, if that is what is given. `workers` is this machine's count."""
+    """Opens an executor or a Dask scheduler's address. `workers` is this machine's count.
+
+    Each task checks its worker's version, since workers may join at any time.
+    """
     if not isinstance(place, str):
-        yield Pool(place, lambda: max(_QUEUED_PER_WORKER * workers, _LEAST_QUEUED_ELSEWHERE))
+        length = max(_QUEUED_PER_WORKER * workers, _LEAST_QUEUED_ELSEWHERE)
+        yield Pool(_checking_version(place.submit), lambda: length)
         return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise OptionError("a scheduler needs Dask: pip install 'colinea[cluster]'") from None
-    try:
-        client = Client(place, timeout=_CONNECTION_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ColineaError(f"{place}: cannot reach a Dask scheduler there ({error})") from None
+    with connect(place) as cluster:
 
-    @lru_cache(maxsize=1)
-    def queue_length(_period: float) -> int:
-        cores: int = sum(client.nthreads().values())
-        return max(_QUEUED_PER_WORKER * cores, _LEAST_QUEUED_ELSEWHERE)
+        @lru_cache(maxsize=1)
+        def queue_length(_period: float) -> int:
+            return max(_QUEUED_PER_WORKER * cluster.cores(), _LEAST_QUEUED_ELSEWHERE)
 
-    with client:
-        executor = client.get_executor(pure=False)
-        yield Pool(executor, lambda: queue_length(time.monotonic() // _RECOUNT_SECONDS))
+        yield Pool(
+            _checking_version(cluster.submit),
+            lambda: queue_length(time.monotonic() // _RECOUNT_SECONDS),
+        )
+
+
+def _checking_version(submit: Callable[..., Future[Any]]) -> Callable[..., Future[Any]]:
+    return partial(submit, run_in_version, __version__)
 
 
 def _as_completed(
@@ -109,20 +116,19 @@ def _as_completed(
     finished: SimpleQueue[Future[Value]] = SimpleQueue()
     while True:
         for item in islice(items, max(0, pool.queue_length() - len(running))):
-            future = _submit(pool.executor, function, item)
+            future = _submit(pool, function, item)
             running[future] = item
             future.add_done_callback(finished.put)
         if not running:
             return
         future = finished.get()
-        if future.cancelled():
-            raise ColineaError("the work was cancelled, or its scheduler was lost")
+        stop_if_cluster_failed(future)
         yield running.pop(future), future
 
 
-def _submit(executor: Executor, function: Callable[[Item], Value], item: Item) -> Future[Value]:
+def _submit(pool: Pool, function: Callable[[Item], Value], item: Item) -> Future[Value]:
     try:
-        return executor.submit(function, item)
+        return pool.submit(function, item)
     except BrokenExecutor as error:
         return _failed(error)
 
@@ -136,7 +142,7 @@ def _failed(error: Exception) -> Future[Any]:
 def run_in_processes(
     function: Callable[[Item], Value], items: Iterable[Item], workers: int
 ) -> Generator[tuple[Item, Future[Value]], None, None]:
-    """As `run_unordered`, in new processes even if there is one worker.
+    """Runs tasks as `run_unordered` does, in new processes even if there is one worker.
 
     One dead worker breaks its pool. The tasks that were in it then run one at a time.
     """
@@ -153,7 +159,7 @@ def run_in_processes(
             return
         for item in lost:
             with _process_pool(1) as pool:
-                future = pool.executor.submit(function, item)
+                future = pool.submit(function, item)
                 if isinstance(future.exception(), BrokenExecutor):
                     future = _failed(WorkerLostError("its worker was killed, perhaps for memory"))
             yield item, future

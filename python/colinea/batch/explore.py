@@ -40,13 +40,14 @@ _JUDGE = PartitionFunction(temperature=6)
 
 @dataclass(frozen=True)
 class Exploration:
-    """Both mappings are by the strategy's name, best first."""
+    """The strategies' alignments and scores, each by the strategy's name and best first."""
 
     alignments: Mapping[str, Alignment]
     agreement: Mapping[str, float]  # the share of the posterior probability that each one aligns
 
     @property
     def best(self) -> Alignment:
+        """The alignment with the highest agreement."""
         return next(iter(self.alignments.values()))
 
 
@@ -78,7 +79,7 @@ def explore(
 def choose_strategies(
     patterns: str | Iterable[str], settings: Mapping[str, Any]
 ) -> dict[str, Strategy]:
-    """Patterns are separated by commas or spaces, and are as in a shell: F.*.C or *.NJ.CI."""
+    """Makes the strategies that match patterns such as F.*.C, separated by commas or spaces."""
     if fixed := [name for name in _NAMED_SETTINGS if name in settings]:
         raise OptionError(f"a strategy's name sets its {fixed[0]}; choose strategies instead")
     text = patterns if isinstance(patterns, str) else " ".join(patterns)
@@ -97,7 +98,7 @@ def explore_records(
     runtime: Runtime,
     place: Place = None,
 ) -> Exploration:
-    """The strategies may differ only in the settings that their names fix."""
+    """Runs and ranks strategies, which may differ only in the settings that their names fix."""
     best = align_records(
         records, _Explorer(strategies=strategies, place=place), sequence_type, runtime
     )
@@ -146,6 +147,7 @@ class _Explorer(Method):
     place: Place
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        """Runs every strategy, and ranks the layouts by their agreement with the posteriors."""
         layouts = self._run(family, self._branches(Pieces(family, runtime)), runtime)
         posteriors = compute_posteriors(family, _JUDGE, runtime)
         scores = agreements(posteriors, [layouts[n] for n in self.strategies], runtime)
@@ -186,7 +188,7 @@ class _Explorer(Method):
         return layouts
 
     def memory_needed(self, family: Family, threads: int) -> float:
-        """Each worker has a copy of the library, and ranking needs posteriors of its own."""
+        """Estimates the peak: each worker has a library, and ranking has posteriors of its own."""
         one = max(strategy.memory_needed(family, 1) for strategy in self.strategies.values())
         workers = min(threads, len(self.strategies))
         return one * (1 + workers / 2) + posterior_memory(family, threads, copies=2)

@@ -5,20 +5,23 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 from colinea.api import prepare, warn_caller
+from colinea.batch.cluster import stop_if_cluster_failed
 from colinea.batch.executors import Place, Pool, open_pool, run_here
-from colinea.batch.recipe import Recipe
+from colinea.batch.recipe import TRIM_REPORT, TRIM_REPORT_SUFFIX, Recipe
 from colinea.batch.run import Batch, Outcome
 from colinea.data.alignment import Alignment
 from colinea.data.errors import InputError
 from colinea.data.records import Records
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
+from colinea.editing.criteria import Criteria, code_in_use
 from colinea.io.formats import FORMATS, choose_format
 from colinea.io.sources import Source, load_records
 from colinea.io.streams import PathLike
@@ -84,7 +87,7 @@ def _in_order(
             closed = Event()
             align = partial(align, progress=partial(_stop_if, closed))
             stack.callback(closed.set)
-        submit = pool.executor.submit if pool else run_here
+        submit = pool.submit if pool else run_here
         stack.callback(lambda: [future.cancel() for future in waiting])
         for source in sources:
             loaded = run_here(load_records, source)
@@ -100,6 +103,7 @@ def _results(
 ) -> Generator[Any, None, None]:
     with closing(futures):
         for number, future in enumerate(futures, 1):
+            stop_if_cluster_failed(future)
             if (error := future.exception()) is None:
                 warn_caller(future.result().warnings)
                 yield future.result()
@@ -118,18 +122,28 @@ def align_files(
     executor: Place = None,
     threads: int | None = None,
     format: str = "fasta",
+    report: bool = False,
     progress: Progress | None = None,
     type: SequenceType | None = None,
     **keywords: Any,
 ) -> list[Outcome]:
-    """What `colinea batch` does: aligns each file, or each file of a folder, into `folder`.
+    """Aligns each file, or each file of a folder, into `folder`, as `colinea batch` does.
 
     A family that an earlier run finished is reused. One that fails has the status "failed".
+    Other keywords are those of `align` and `trim`. `report` lists what trimming removed.
     """
+    own = [field.name for field in fields(Criteria) if not hasattr(Options, field.name)]
+    trimming = {name: keywords.pop(name) for name in own if name in keywords}
     chosen, options = prepare(method, **keywords)
+    code = code_in_use(options.genetic_code, trimming.get("mask_stops", False))
+    criteria = Criteria(mask_below=options.mask_below, genetic_code=code, **trimming)
     format = choose_format(format)
     suffixes = {format: FORMATS[format].suffixes[0]}
-    recipe = Recipe(chosen, type, options, suffixes)
+    if report:
+        suffixes[TRIM_REPORT] = TRIM_REPORT_SUFFIX
+    recipe = Recipe(chosen, type, options, suffixes).with_trimming(criteria)
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     batch = Batch(recipe, Path(folder), Runtime.using(threads, progress), executor)
-    return list(batch.run(map(Path, paths)))
+    outcomes = list(batch.run(map(Path, paths)))
+    warn_caller(batch.warnings)
+    return outcomes

@@ -16,14 +16,21 @@ _TREE_SUFFIXES = (".nwk", ".newick", ".tree", ".tre", ".dnd", ".treefile")
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """One family's input files."""
+
     family: str
     source: str
     size: int  # of the source, in bytes
     tree: str | None  # the file of its guide tree
 
+    @property
+    def inputs(self) -> list[str]:
+        """The paths that it reads."""
+        return [self.source, self.tree] if self.tree else [self.source]
+
 
 def family_name(path: Path) -> str:
-    """The file's name, less its compression and format suffixes."""
+    """Names a family after its file, less the compression and format suffixes."""
     return split_suffixes(path.name)[0]
 
 
@@ -58,7 +65,7 @@ def _tree_file(trees: Path, family: str) -> str | None:
 def plan_jobs(
     inputs: Iterable[Path], folder: Path, suffixes: Sequence[str], trees: Path | None
 ) -> list[Job]:
-    """One job per file, largest first. Refuses a plan in which one file would replace another.
+    """Plans one job per file, largest first. Refuses a plan in which a file would be replaced.
 
     A family's outputs are its name with each suffix.
     """
@@ -74,5 +81,5 @@ def plan_jobs(
     if repeated := [target for target, count in targets.items() if count > 1]:
         raise OptionError(f"{folder / repeated[0]}: is named for two outputs")
     if existing := [os.fspath(path) for path in folder.glob("*") if path.name in targets]:
-        check_distinct(existing, (path for job in jobs.values() for path in (job.source, job.tree)))
+        check_distinct(existing, (path for job in jobs.values() for path in job.inputs))
     return sorted(jobs.values(), key=lambda job: -job.size)

@@ -5,20 +5,21 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from colinea import __version__
 from colinea.batch.executors import Place, run_unordered
-from colinea.batch.journal import Entry, Journal, digest_of, digest_of_file, open_journal
+from colinea.batch.journal import Entry, Journal, State, digest_of, digest_of_file, open_journal
 from colinea.batch.plan import SUMMARY, Job, plan_jobs
 from colinea.batch.recipe import Made, Payload, Recipe, Report, Task, explain
+from colinea.batch.summary import write_summary
+from colinea.data.alignment import Alignment
 from colinea.data.errors import InputError
 from colinea.data.runtime import Runtime
-from colinea.io.streams import Outputs, encode_text, open_output
-from colinea.io.tables import text_cell
-from colinea.pipeline.outputs import save_products
+from colinea.io.streams import Outputs
+from colinea.pipeline.outputs import write_product
 
 # A larger family gets all of this machine's threads, and its output is streamed.
 _LARGEST_SHARED = 1 << 20  # bytes of input
@@ -27,6 +28,8 @@ _BUNDLE_BYTES, _BUNDLE_FAMILIES, _LEAST_BUNDLES_PER_WORKER = 1 << 15, 32, 8
 
 
 class Outcome(NamedTuple):
+    """What became of one family."""
+
     family: str
     status: Literal["aligned", "reused", "failed"]
     report: Report | None = None
@@ -35,11 +38,14 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
+    """A run of one recipe into one folder."""
+
     recipe: Recipe
     folder: Path
     runtime: Runtime
     place: Place = None
     trees: Path | None = None  # a folder with a guide tree for each family
+    warnings: list[str] = field(default_factory=list)  # of the run as a whole, once it has ended
 
     def run(self, inputs: Iterable[Path]) -> Generator[Outcome, None, None]:
         """Yields each family's outcome as it is known, and then writes the summary."""
@@ -47,19 +53,23 @@ class Batch:
             raise InputError(f"{self.trees}: is not a folder of trees, each named FAMILY.nwk")
         jobs = plan_jobs(inputs, self.folder, list(self.recipe.suffixes.values()), self.trees)
         self.folder.mkdir(parents=True, exist_ok=True)
-        lines = {}
+        paths = {job.family: job.inputs for job in jobs}
+        here = Path.cwd()
+        states = {job.family: State("unfinished", os.fspath(here / job.source)) for job in jobs}
         with open_journal(self.folder) as journal:
+            # In this order, no other run can leave a summary that lacks these families.
+            journal.note(states)
             (self.folder / SUMMARY).unlink(missing_ok=True)
-            with closing(_Run(self, journal).outcomes(jobs)) as outcomes:
-                for outcome in outcomes:
+            with closing(_Run(self, journal, paths).outcomes(jobs)) as outcomes:
+                for done, outcome in enumerate(outcomes, 1):
+                    family = outcome.family
                     if outcome.status == "failed":
-                        journal.set_aside(outcome.family)
-                    lines[outcome.family] = _summary_line(outcome)
-                    self.runtime.report("families", len(lines), len(jobs))
+                        journal.set_aside(family, paths[family])
+                    states[family] = State(outcome.status, states[family].source, outcome.error)
+                    self.runtime.report("families", done, len(jobs))
                     yield outcome
-            with open_output(self.folder / SUMMARY) as stream:
-                stream.write(b"family\tstatus\tsequences\tcolumns\ttype\tseconds\tmessage\n")
-                stream.writelines(lines[family] for family in sorted(lines))
+            journal.note(states)
+            self.warnings.extend(write_summary(self.folder, journal, states))
 
 
 def _failure(family: str, source: str, error: BaseException) -> Outcome:
@@ -67,12 +77,6 @@ def _failure(family: str, source: str, error: BaseException) -> Outcome:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         raise error
     return Outcome(family, "failed", error=explain(source, error))
-
-
-def _summary_line(outcome: Outcome) -> bytes:
-    *figures, messages = outcome.report or ("", "", "", "", [outcome.error])
-    cells = [text_cell(outcome.family), outcome.status, *map(str, figures)]
-    return encode_text("\t".join([*cells, text_cell("; ".join(messages))]) + "\n")
 
 
 def _count_dominant(jobs: Sequence[Job], threads: int) -> int:
@@ -86,13 +90,15 @@ def _count_dominant(jobs: Sequence[Job], threads: int) -> int:
 
 
 class _Run:
-    def __init__(self, batch: Batch, journal: Journal) -> None:
-        self.batch, self.recipe, self.journal = batch, batch.recipe, journal
+    def __init__(self, batch: Batch, journal: Journal, inputs: Mapping[str, list[str]]) -> None:
+        self.batch, self.recipe, self.journal, self.inputs = batch, batch.recipe, journal, inputs
         self.settings = f"{__version__} {_describe_settings(batch.recipe)}"
+        self.outputs = digest_of(repr(batch.recipe.suffixes).encode())
         # Outcomes that needed no worker, found while tasks were being drawn.
         self.settled: deque[Outcome] = deque()
 
     def outcomes(self, jobs: Sequence[Job]) -> Generator[Outcome, None, None]:
+        """Aligns the largest families here on all threads, and spreads the rest over workers."""
         threads = self.batch.runtime.threads
         alone = 0 if self.batch.place else _count_dominant(jobs, threads)
         for task in self._tasks(jobs[:alone]):
@@ -133,7 +139,7 @@ class _Run:
                 self.settled.append(_failure(job.family, job.source, error))
                 continue
             parts = self.settings, digest_of(sequences.content), tree and digest_of(tree.content)
-            digest = digest_of(repr(parts).encode())
+            digest = f"{digest_of(repr(parts).encode())}-{self.outputs}"
             if entry := self.journal.current(job.family, digest):
                 self.settled.append(Outcome(job.family, "reused", entry.report))
             else:
@@ -152,38 +158,45 @@ class _Run:
 
     def _align_here(self, task: Task, threads: int) -> Outcome:
         try:
-            alignment, report = self.recipe.align(task, threads)
-            report.warnings.extend(save_products(alignment, self._targets(task)))
+            alignment, made = self.recipe.align(task, threads)
+            self._write(task, made, alignment)
         except Exception as error:
             return _failure(task.family, task.sequences.path, error)
-        return self._record(task, report)
+        return self._record(task, made.report)
 
     def _save(self, task: Task, made: Made | str) -> Outcome:
         if isinstance(made, str):
             return Outcome(task.family, "failed", error=made)
         try:
-            with Outputs() as outputs:
-                for product, path in self._targets(task).items():
-                    with outputs.open(path) as stream:
-                        stream.write(made.products[product])
+            self._write(task, made)
         except OSError as error:
             return _failure(task.family, task.sequences.path, error)
         return self._record(task, made.report)
 
+    def _write(self, task: Task, made: Made, alignment: Alignment | None = None) -> None:
+        """A file that is not made yet is streamed from the alignment."""
+        with Outputs() as outputs:
+            for product, path in self._targets(task).items():
+                with outputs.open(path) as stream:
+                    if alignment is None or product in made.products:
+                        stream.write(made.products[product])
+                    else:
+                        made.report.warnings.extend(write_product(alignment, product, stream))
+
     def _record(self, task: Task, report: Report) -> Outcome:
         files = {path.name: digest_of_file(path) for path in self._targets(task).values()}
-        self.journal.add(Entry(task.family, task.digest, files, report))
+        self.journal.add(Entry(task.family, task.digest, files, report), self.inputs[task.family])
         return Outcome(task.family, "aligned", report)
 
 
 def _describe_settings(recipe: Recipe) -> str:
-    """A setting that names a file or a folder, such as a model, stands for its content too."""
+    """All that decides an alignment. A setting that names a file stands for its content too."""
     stamps = []
     for value in vars(recipe.method).values():
         if isinstance(value, str | os.PathLike) and value and (path := Path(value)).exists():
             files = sorted(path.iterdir()) if path.is_dir() else [path]
             stamps += [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return f"{recipe!r} {stamps}"
+    return f"{replace(recipe, suffixes={})!r} {stamps}"
 
 
 def _bundles(tasks: Iterable[Task], most: int) -> Iterator[list[Task]]:
