@@ -27,16 +27,45 @@ def section(text, title):
     return re.search(rf"^## {title}\n.*?(?=^## |\Z)", text, re.DOTALL | re.MULTILINE)[0]
 
 
-def test_the_cookbook_runs(tmp_path, monkeypatch):
+def code(text, language):
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE))
+
+
+@pytest.fixture
+def run_recipes(tmp_path, monkeypatch):
+    """Runs the shell blocks of a section of the cookbook, in a copy of the examples."""
     monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "examples"))
-    blocks = re.findall(r"^```(\w+)\n(.*?)^```", page("cookbook.md"), re.DOTALL | re.MULTILINE)
-    assert {language for language, _ in blocks} == {"sh", "pycon"}
-    shell, python = ("".join(b for kind, b in blocks if kind == each) for each in ("sh", "pycon"))
-    script = 'colinea() { "$PYTHON" -m colinea "$@"; }\n' + shell
-    environment = os.environ | {"PYTHON": sys.executable}
-    subprocess.run(["bash", "-exo", "pipefail", "-c", script], env=environment, check=True)
+
+    def run(title):
+        recipes = code(section(page("cookbook.md"), title), "sh")
+        script = 'colinea() { "$PYTHON" -m colinea "$@"; }\n' + recipes
+        environment = os.environ | {"PYTHON": sys.executable}
+        subprocess.run(["bash", "-exo", "pipefail", "-c", script], env=environment, check=True)
+
+    return run
+
+
+def test_the_cookbook_runs(run_recipes):
+    cookbook = page("cookbook.md")
+    assert set(re.findall(r"^```(\w+)", cookbook, re.MULTILINE)) == {"sh", "pycon"}
+    assert len(re.findall("^## ", cookbook, re.MULTILINE)) == 4  # these two, and the two below
+    run_recipes("In the shell")
+    python = code(cookbook, "pycon")
     examples = doctest.DocTestParser().get_doctest(python, {}, "cookbook", None, 0)
     assert doctest.DocTestRunner().run(examples) == (0, python.count(">>>"))
+
+
+@pytest.mark.skipif(not shutil.which("iqtree2"), reason="needs IQ-TREE")
+def test_the_cookbook_gives_iqtree_the_true_tree(run_recipes):
+    run_recipes("From orthogroups to a tree")
+    for name in "species.treefile", "codons.treefile":
+        assert colinea.robinson_foulds(name, "((ant,bee),(cod,eel),(fox,hen));").distance == 0
+
+
+@pytest.mark.skipif(not shutil.which("hmmbuild"), reason="needs HMMER")
+def test_the_cookbook_gives_hmmbuild_a_family(run_recipes):
+    run_recipes("From a seed to an HMM")
+    assert re.findall(r"^new\d", Path("hits.txt").read_text(), re.MULTILINE) == ["new1", "new2"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -44,6 +73,7 @@ def test_every_option_is_documented(command):
     reference = page("commands.md")
     linked = re.search(rf"\[`{command}`\]\(([^#)]*)", reference)[1]
     own = page(linked) if linked else section(reference, command) + section(reference, "align")
+    own += section(reference, "trim") if command == "batch" else ""
     words = set(re.findall(r"(?<![\w-])--?\w[\w-]*", own + section(reference, "Shared options")))
     options = [action.option_strings for action in make_parser(command)._actions]
     assert not [spellings for spellings in options if spellings and words.isdisjoint(spellings)]

@@ -21,7 +21,7 @@ _NO_LETTER = 255
 
 
 def encoded(alignment: Alignment) -> Family:
-    """The rows' residues as codes of their alphabet."""
+    """Encodes the rows' residues in their alphabet."""
     return encode_all(alignment.records, alphabet_of(alignment.known_type()))
 
 
@@ -43,7 +43,7 @@ def _definite_only(family: Family, layout: Layout) -> tuple[Family, Layout]:
 
 
 def coverage(alignment: Alignment) -> Doubles:
-    """Each row's share of the consensus columns: those at least half as full as the fullest.
+    """Finds each row's share of the consensus columns, those at least half as full as any.
 
     An ambiguous letter, such as N or X, counts as a gap.
     """
@@ -55,7 +55,7 @@ def coverage(alignment: Alignment) -> Doubles:
 
 
 def identity_to_the_rest(alignment: Alignment) -> Doubles:
-    """For each row, the share of its aligned pairs that are identical; NaN if it is in none."""
+    """Finds the share of each row's aligned pairs that are identical; NaN if it is in none."""
     family, layout = _definite_only(encoded(alignment), alignment.layout)
     counts = layout.count_letters(family)
     identical = sum_by_row(counts[layout.columns, family.codes] - 1, layout)

@@ -133,12 +133,14 @@ class _Trimmer:
             )
 
     def _drop_outliers(self) -> None:
-        from colinea.pipeline.outliers import find_outliers
+        from colinea.pipeline.outliers import OUTLIER_WARNING, find_outliers
 
         # Homology shows far better in the protein that DNA codes for.
         judged = self.alignment if self.criteria.genetic_code is None else self._codons().proteins
         outliers = find_outliers(encoded(judged), judged.layout, self.runtime).tolist()
         if outliers:
+            # In a batch, aligning has just advised this.
+            self.warnings = [each for each in self.warnings if not each.endswith(OUTLIER_WARNING)]
             cause = "dropped, for no detectable homology to the rest"
             self.warnings.append(f"{self.given.describe(*outliers)}: {cause}")
         self._drop(dict.fromkeys(outliers, "outlier"))

@@ -34,6 +34,8 @@ from colinea.models.tables import read_table, read_triangle
 from colinea.pipeline.duplicates import Selection
 from colinea.pipeline.memory import runtime_that_fits
 
+OUTLIER_WARNING = "no detectable homology to the rest; `colinea trim --drop-outliers` would drop it"
+
 
 class Outliers:
     """The tuned numbers. Scores are in bits. bench/outliers.py measures what they give.
@@ -44,15 +46,14 @@ class Outliers:
     """
 
     # A row is judged only beside a family that is clearly one: this many rows, and this share of
-    # all, must have this score in the first test.
+    # all, must pass the first test.
     fewest_related, least_related_share = 2, 0.6
-    related_score = {PROTEIN: 40, NUCLEOTIDE: 50}
     # A shorter row could not show its homology, if it had any. Ambiguous letters do not count.
     shortest = {PROTEIN: 60, NUCLEOTIDE: 100}
 
     # The first test: the residues in a window, and the score that passes.
     window = {PROTEIN: 48, NUCLEOTIDE: 96}
-    window_score = {PROTEIN: 24, NUCLEOTIDE: 40}
+    window_score = {PROTEIN: 38, NUCLEOTIDE: 48}
     pseudocounts = 2  # rows' worth, in each column
     base_identity = 0.7  # of the pseudocounts for nucleotides
     bands, band = 4, 200  # long rows are first tried in so many bands of so many columns
@@ -96,13 +97,10 @@ def find_outliers(family: Family, layout: Layout, runtime: Runtime) -> Indices:
     is_long = len(family.codes) > Outliers.bands * Outliers.band * 2 * len(family)
     if is_long and _window_scores(*_in_bands(family, layout)).min() >= least:
         return rows[:0]
-    scores = _window_scores(family, layout)
-    passes = scores >= least
-    suspects = _long_enough(family, np.flatnonzero(~passes))
-    related = np.count_nonzero(scores >= Outliers.related_score[family.alphabet])
-    judged = passes.sum() + len(suspects)
-    needed = max(Outliers.fewest_related, Outliers.least_related_share * judged)
-    if related < needed:
+    passes = _window_scores(family, layout) >= least
+    related, suspects = int(passes.sum()), _long_enough(family, np.flatnonzero(~passes))
+    needed = max(Outliers.fewest_related, Outliers.least_related_share * (related + len(suspects)))
+    if related < needed or not len(suspects):
         return rows[:0]
     return _copies_of(rows[_without_homologue(family, suspects, runtime)], origins)
 
@@ -346,8 +344,7 @@ def set_outliers_apart(
         tree = tree and selection.reduce_tree(tree)
         result = _align_apart(family, result, outliers, method, tree, runtime)
     named = records.describe(*_copies_of(outliers, selection.origins).tolist())
-    cause = "no detectable homology to the rest; `colinea trim --drop-outliers` would drop it"
-    return result, (f"{named}: {cause}",)
+    return result, (f"{named}: {OUTLIER_WARNING}",)
 
 
 def _align_apart(
