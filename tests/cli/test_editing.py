@@ -5,8 +5,9 @@ import pytest
 
 import colinea
 from colinea.methods.registry import METHODS, STRATEGIES
-from samples import ALIGNMENT, KEEP_CASE
-from simulate import family, fasta
+from simulate import family, fasta, true_alignment
+
+ALIGNMENT = colinea.read_alignment(true_alignment(4, 130, indel=0.06))
 
 
 @pytest.fixture
@@ -16,7 +17,7 @@ def aligned(tmp_path, monkeypatch):
     return tmp_path / "in.fa"
 
 
-@pytest.mark.parametrize("format", KEEP_CASE)
+@pytest.mark.parametrize("format", ["clustal", "stockholm", "phylip", "nexus", "msf", "pir"])
 def test_convert_changes_no_row(colinea_main, aligned, tmp_path, format):
     assert colinea_main("convert", aligned, "-o", f"a.{format}.gz", "-f", format)[0] == 0
     colinea.convert(f"a.{format}.gz", "b.fa")
