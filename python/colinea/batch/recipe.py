@@ -11,7 +11,6 @@ from colinea.data.errors import ColineaError, describe_failure
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType
 from colinea.editing.criteria import Criteria
-from colinea.editing.trim import trim_alignment
 from colinea.io.sources import load_records, load_tree
 from colinea.methods.base import Method
 from colinea.pipeline.align import align_records
@@ -89,6 +88,8 @@ class Recipe:
         alignment = align_records(records, self.method, self.type, runtime, options)
         products = {}
         if self.criteria:
+            from colinea.editing.trim import trim_alignment
+
             alignment, losses = trim_alignment(alignment, self.criteria, runtime)
             if TRIM_REPORT in self.suffixes:
                 stream = io.BytesIO()

@@ -10,10 +10,8 @@ from colinea.cli.options import (
 )
 from colinea.cli.terminal import Terminal
 from colinea.data.runtime import Runtime
-from colinea.editing.convert import load_as
 from colinea.editing.criteria import Criteria, code_in_use
 from colinea.editing.suffixes import output_format
-from colinea.editing.trim import trim_alignment
 from colinea.io.streams import Outputs
 from colinea.io.targets import check_targets
 from colinea.pipeline.outputs import save_products
@@ -63,6 +61,10 @@ def chosen_criteria(arguments: argparse.Namespace) -> Criteria:
 
 def run(arguments: argparse.Namespace) -> int:
     """Trims the alignment, and writes it and the report."""
+    # `batch` loads this module for its options, and seldom trims.
+    from colinea.editing.convert import load_as
+    from colinea.editing.trim import trim_alignment
+
     format, criteria = output_format(arguments.format, arguments.output), chosen_criteria(arguments)
     check_targets(arguments.output, *filter(None, [arguments.report]), inputs=[arguments.input])
     with Terminal(arguments.quiet) as terminal:
