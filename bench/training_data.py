@@ -56,7 +56,9 @@ def without_redundancy(database, folder):
 def without_homologues(proteins, excluded, folder):
     texts = {each.decode().upper() for path in excluded for each in load_records(path).residues}
     write_fasta(folder / "excluded.fa", enumerate(sorted(texts - {""})))
-    hits = search(proteins, folder / "excluded.fa", folder / "excluded.tsv", "--very-sensitive", "-k1")
+    hits = search(
+        proteins, folder / "excluded.fa", folder / "excluded.tsv", "--very-sensitive", "-k1"
+    )
     related = {query for query, _ in hits}
     return {name: text for name, text in read_fasta(proteins).items() if name not in related}
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from training_data import read_fasta
 
 import colinea
 from colinea.data.alphabets import PROTEIN
+from training_data import read_fasta
 
 PAIRS, IDENTITIES = 30_000, (0.75, 0.97)
 WINDOW, CHANNELS, STEPS, RESIDUES_PER_STEP = 21, 48, 4000, 8192
@@ -32,7 +32,9 @@ def close_pairs(folder, proteins):
     names = sorted(partners.keys() & proteins.keys())
     counts = np.zeros((len(PROTEIN.letters),) * 2)
     for name in random.Random(0).sample(names, min(PAIRS, len(names))):
-        x, y = map(codes_of, colinea.pairwise(texts[name], texts[partners[name]], mode="local").rows)
+        x, y = map(
+            codes_of, colinea.pairwise(texts[name], texts[partners[name]], mode="local").rows
+        )
         if IDENTITIES[0] <= np.mean(x == y) <= IDENTITIES[1]:
             np.add.at(counts, (x, y), 1)  # a gap is counted as X, and left out below
     return (counts + counts.T)[:20, :20]
@@ -68,7 +70,9 @@ def fit_predictor(proteins, path):
         logits = hidden.transpose(1, 2) @ output + bias
         centres = batch[:, WINDOW // 2 : -(WINDOW // 2)]
         optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(logits.transpose(1, 2), centres, ignore_index=20).backward()
+        torch.nn.functional.cross_entropy(
+            logits.transpose(1, 2), centres, ignore_index=20
+        ).backward()
         optimiser.step()
         schedule.step()
     arrays = {"window": window * is_seen, "window_bias": hidden_bias, "output": output}

@@ -40,7 +40,9 @@ def isoforms(generator):
         ends.append(ends[-1] + generator.randint(25, 90))
     exons = list(zip(ends, ends[1:], strict=False))
     whole = text(generator, ends[-1], AMINO_ACIDS)
-    skipped = (generator.sample(exons, generator.randint(1, 3)) for _ in range(generator.randint(2, 7)))
+    skipped = (
+        generator.sample(exons, generator.randint(1, 3)) for _ in range(generator.randint(2, 7))
+    )
     return [whole, *(without(whole, *spans) for spans in skipped)]
 
 
@@ -85,7 +87,13 @@ def amplicons(generator, count):
     whole = text(generator, 1500, BASES)
     regions = [(start, start + 300) for start in generator.sample(range(20, 1150, 50), 3)]
     spans = (generator.choice(regions) for _ in range(count))
-    return [whole, *(only(whole, a - generator.randint(0, 15), b + generator.randint(0, 15)) for a, b in spans)]
+    return [
+        whole,
+        *(
+            only(whole, a - generator.randint(0, 15), b + generator.randint(0, 15))
+            for a, b in spans
+        ),
+    ]
 
 
 def tiles(generator, count):
@@ -100,7 +108,9 @@ def with_substitutions(rows, generator, rate):
     letters = sorted(set(rows[0]) - set("-X") - ({"N"} if set(rows[0]) <= set("ACGTN-") else set()))
 
     def changed(letter):
-        return generator.choice(letters) if letter in letters and generator.random() < rate else letter
+        return (
+            generator.choice(letters) if letter in letters and generator.random() < rate else letter
+        )
 
     return ["".join(map(changed, row)) for row in rows]
 

@@ -50,6 +50,7 @@ def test_an_empty_record_is_a_row_of_gaps_and_a_warning():
 
 
 @pytest.mark.parametrize("odd", [0, 3])
+@pytest.mark.filterwarnings("ignore:.*no detectable homology")
 def test_a_reversed_strand_is_named(odd):
     sequences = family(4, 150, change=0.1, letters=BASES)
     sequences[odd] = reverse_complement(sequences[odd])

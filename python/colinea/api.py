@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
 from colinea.data.alignment import Alignment
@@ -107,15 +108,8 @@ def align(
     settings |= {"keep_direction": keep_direction, "rotate": rotate}
     chosen, options = prepare(method, tree, codon, genetic_code, **settings)
     runtime = Runtime.using(threads, progress)
-    early: list[str] = []
-
-    def warn_early(messages: Sequence[str]) -> None:
-        early.extend(messages)
-        warn_caller(messages, depth=3)
-
-    alignment = align_records(load_records(sequences), chosen, type, runtime, options, warn_early)
-    warn_caller(alignment.warnings[len(early) :])
-    return alignment
+    warn = partial(warn_caller, depth=2)
+    return align_records(load_records(sequences), chosen, type, runtime, options, warn)
 
 
 def add(
@@ -304,7 +298,7 @@ def write_alignment(alignment: Source, path: PathLike | IO[Any], format: str | N
     """Writes to a path or an open file. A failure harms no file at the path.
 
     The format is the one given, or that of the path's suffix, or FASTA. A name that it cannot hold
-    whole gets a warning. A path that ends in .gz, .bz2 or .xz is compressed.
+    whole gets a warning. A path that ends in .gz, .bz2, .xz or .zst is compressed.
     """
     _write(alignment, choose_format(format, name_of(path)), path)
 

@@ -1,12 +1,14 @@
 import csv
 import io
 import itertools
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import colinea
+from colinea.data.markup import Markup
 from simulate import BASES, family, fasta, reverse_complement, true_alignment
 
 pytestmark = pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
@@ -49,6 +51,18 @@ def test_merging_keeps_the_columns_of_both(colinea_main):
     assert filled_columns(alignment[:5]) == filled_columns(OLD)
     assert filled_columns(alignment[5:]) == filled_columns(second)
     assert colinea.score(alignment[[0, 1, 2, 3, 5, 6, 7, 8]].rows, TRUTH).sp > 0.95
+
+
+@pytest.mark.parametrize("command", ["add", "add --keep-length", "merge"])
+def test_the_annotation_of_a_seed_is_kept_or_its_loss_is_reported(colinea_main, command):
+    markup = Markup((("ID", "seed"),), columns={"RF": "x" * OLD.width})
+    colinea.write_alignment(replace(OLD, annotation=markup), "old.sto")
+    Path("new.fa").write_text(fasta(NEW[-1:]))
+    arguments = *command.split(), "old.sto", "new.fa"
+    result = read(colinea_main(*arguments, "-f", "stockholm")[1])
+    assert result.annotation.file == markup.file
+    assert result[:5, result.annotation.match_columns()] == OLD
+    assert colinea_main(*arguments)[2].count("cannot hold the annotation") == 1
 
 
 def test_every_deleted_insertion_is_reported(colinea_main):

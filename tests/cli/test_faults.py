@@ -101,6 +101,13 @@ def test_a_full_disk(run, line, exists):
     assert contents() == before | ({"OUT": b""} if exists and line in SHIMS else {})
 
 
+def test_a_journal_that_is_too_large_is_named(run):
+    Path("NEW").write_text(">a\nMKV\n")
+    with files_limited_to(100):
+        status, message = run("colinea batch NEW -o OUT -t 1")
+    assert (status, message.endswith(".colinea-journal: File too large")) == (1, True)
+
+
 def test_the_file_that_is_too_large_is_the_one_named():
     def write_both():
         with Outputs() as outputs, outputs.open("MORE") as outer, outputs.open("OUT"):
@@ -110,11 +117,11 @@ def test_the_file_that_is_too_large_is_the_one_named():
         write_both()
 
 
-@pytest.mark.parametrize("line", ["colinea align IN", "mafft IN"])
+@pytest.mark.parametrize("line", ["colinea align IN", "colinea score IN --json", "mafft IN"])
 def test_a_full_disk_under_unbuffered_output(line):
     environment = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
     with Path("OUT").open("w") as out:
-        process = start(line, stdout=out, env=environment, preexec_fn=lambda: limit_files(700))
+        process = start(line, stdout=out, env=environment, preexec_fn=lambda: limit_files(9))
         status, message = finish(process)
     assert (status, message.partition("error: ")[2]) == (1, "standard output: File too large\n")
 

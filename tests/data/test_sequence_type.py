@@ -36,6 +36,7 @@ def test_a_degenerate_primer_can_be_added_to_genes():
 
 
 @pytest.mark.parametrize("sequences", [[*PROTEINS, DNA[0]], [*DNA, PROTEINS[0]]])
+@pytest.mark.filterwarnings("ignore:.*no detectable homology")
 def test_a_mixture_names_the_odd_record(sequences):
     with pytest.raises(colinea.InputError, match=r"input: record 4 \('seq4'\): .*--type"):
         colinea.align(sequences)

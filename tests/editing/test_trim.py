@@ -189,3 +189,13 @@ def test_what_is_left_is_the_input_at_the_kept_places(seed):
     for row, number in zip(trimmed.rows, trimmed.details["kept_rows"], strict=True):
         for letter, column in zip(row, trimmed.details["kept_columns"], strict=True):
             assert letter in rows[number][column] + "Nn" + "-" * options["mask_stops"]
+
+
+def test_annotation_follows_what_stays(tmp_path):
+    lines = ["a ATGA-CTAAGGG", "#=GR a PP 1234.5678999", "b ATGAAC---GGG", "c ATGAAC---GGG"]
+    lines += ["#=GC SS_cons <<....>...>."]
+    (path := tmp_path / "in.sto").write_text("\n".join(["# STOCKHOLM 1.0", *lines, "//"]))
+    trimmed = colinea.trim(path, mask_stops=True, max_gaps=0.5)
+    assert trimmed.rows[0] == "ATG---GGG"
+    assert trimmed.annotation.residues[0] == {"PP": "123...999"}
+    assert trimmed.annotation.columns == {"SS_cons": "<......>."}

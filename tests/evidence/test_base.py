@@ -10,10 +10,11 @@ import colinea
 from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.forest import Forest
+from colinea.engine.model_choice import PairModels
 from colinea.engine.plan import Plan
 from colinea.evidence.base import Evidence, Terms
 from colinea.evidence.context import shipped_context
-from colinea.methods.planned import PlannedMethod
+from colinea.methods.planned import PosteriorMethod
 from colinea.models.context import shipped_model
 from simulate import BASES, family, random_sequence, reverse_complement
 
@@ -32,7 +33,7 @@ class Marks:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Marked(PlannedMethod):
+class Marked(PosteriorMethod):
     """Takes lower case as the mark."""
 
     seen: ClassVar[list] = []
@@ -40,11 +41,16 @@ class Marked(PlannedMethod):
     def tracks_for(self, records):
         return {"mark": np.frombuffer(b"".join(records.residues), np.uint8) >= ord("a")}
 
-    def plan(self, family, runtime, tree):
+    def align(self, family, runtime, tree=None):
         self.seen.append(family)
+        return super().align(family, runtime, tree)
+
+    def plan(self, family, runtime, tree):
         context = shipped_context("protein" if family.alphabet is PROTEIN else "nucleotide")
-        evidence = Evidence((context, Marks()))
-        return Plan(Forest.of_leaves(len(family)), evidence, self.merges(family, len(family)))
+        models = PairModels.of(Evidence((context, Marks())))
+        return Plan(
+            clusters=Forest.of_leaves(len(family)), scoring=self.scoring(family), models=models
+        )
 
     def memory_needed(self, family, threads):
         return 0

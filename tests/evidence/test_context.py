@@ -1,16 +1,19 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import colinea
-from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
+from colinea.data.alphabets import PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
-from colinea.engine.model_choice import choose_evidence
 from colinea.evidence.base import Evidence
 from colinea.evidence.context import load_model, shipped_context
 from colinea.models.automaton import BEGIN, END
 from colinea.models.context import ContextModel, shipped_model
 from simulate import BASES, family, random_sequence
+
+SHIPPED = str(Path(colinea.__file__).parent / "models" / "weights" / "protein.npy")
 
 
 def test_an_embedding_depends_on_the_neighbourhood_alone():
@@ -23,19 +26,13 @@ def test_an_embedding_depends_on_the_neighbourhood_alone():
     assert (first != changed).any()
 
 
-@pytest.mark.parametrize(("change", "name"), [(0.03, "close_nucleotide"), (0.35, "nucleotide")])
-def test_the_nucleotide_model_follows_the_divergence(change, name):
-    sequences = Family.of_text(NUCLEOTIDE, family(5, 200, change=change, indel=0.01, letters=BASES))
-    assert choose_evidence(sequences, Runtime()).names == [name]
-
-
 @pytest.mark.parametrize("method", ["auto", "accurate"])
 def test_close_proteins_match_identical_letters(method):
     assert colinea.align(["MKTAYIAKQR", "MKTAYAKQR"], method).rows[1] == "MKTAY-AKQR"
     assert colinea.align(["MKVLAT", "MKLAT"], method).rows[1] == "MK-LAT"
 
 
-@pytest.mark.parametrize("name", ["protein", "close_protein", "nucleotide", "close_nucleotide"])
+@pytest.mark.parametrize("name", ["protein", "nucleotide"])
 def test_the_ends_of_a_path_leave_single_precision_its_range(name):
     model = shipped_model(name)
     text = random_sequence(500, letters=model.alphabet.definite)
@@ -48,7 +45,7 @@ def test_the_ends_of_a_path_leave_single_precision_its_range(name):
 def test_a_saved_model_aligns_alike_and_only_its_own_type(tmp_path):
     shipped_model("protein").save(path := tmp_path / "model")
     sequences = family(4, change=0.6)
-    assert colinea.align(sequences, model=str(path)) == colinea.align(sequences)
+    assert colinea.align(sequences, model=str(path)) == colinea.align(sequences, model=SHIPPED)
     with pytest.raises(colinea.InputError, match="a model for proteins"):
         colinea.align(family(4, letters=BASES), model=str(path))
 
@@ -69,7 +66,7 @@ def test_faulty_weights_are_refused(tmp_path, changes, message):
 @pytest.mark.parametrize(
     ("stored", "message"),
     [
-        (np.array((2,), [("format", int)]), "has format 2"),
+        (np.array((3,), [("format", int)]), "has format 3"),
         (np.array([print], object), "Object arrays"),
         (np.zeros(3), "not a usable Colinea model"),
     ],

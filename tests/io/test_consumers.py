@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import colinea
-from colinea.data.markup import Markup, carry_annotation
+from colinea.data.markup import Markup
 from simulate import BASES, family, random_sequence, true_alignment
 
 pytestmark = pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
@@ -44,7 +44,7 @@ def stated(path, field):
 def extended(seed, new):
     result = colinea.add(seed, new)
     assert result.width > seed.width
-    return replace(result, annotation=carry_annotation([seed], result.layout))
+    return result
 
 
 @pytest.mark.parametrize("output", ["out.sto", "out.a2m"])

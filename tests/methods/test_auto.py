@@ -23,6 +23,7 @@ def assert_whole(alignment, sequences):
 
 
 @both_methods
+@pytest.mark.filterwarnings("ignore:.*no detectable homology")
 def test_thousands_of_sequences_with_fragments_and_strangers(method, monkeypatch):
     truth = true_alignment(1600, 60, change=0.25, indel=0.002)
     extras = [s[20:45] for s in family(20, 60)] + [random_sequence(90, k) for k in range(20)]
@@ -52,7 +53,7 @@ def test_genomes_with_unknown_runs_ragged_ends_and_large_indels(method):
     assert found.width < 1.002 * len(rows[0])
 
 
-def test_long_sequences_among_short_ones_share_a_cluster():
+def test_short_relatives_find_their_place_in_long_sequences():
     long = random_sequence(6000)
     sequences = [long, mutate(long, 1, 0.5), *(mutate(long[900:1100], k, 0.4) for k in range(4))]
     found = colinea.align(sequences)
@@ -106,23 +107,22 @@ def test_unalign_reaches_close_sequences_too():
     assert colinea.align(close).width < 800 < 850 < colinea.align(close, unalign=0.5).width
 
 
-LONG = family(3, 5700, change=0.05)
+@pytest.mark.parametrize("setting", [{"unalign": 0.5}, {"rounds": 3}, {"refinements": 5}])
+def test_a_setting_that_cannot_be_honoured_is_refused(setting):
+    with pytest.raises(colinea.OptionError, match=f"{next(iter(setting))} would have no effect"):
+        colinea.align(family(4, 700, change=0.02), easy=0.35, **setting)
 
 
-@pytest.mark.parametrize(
-    ("sequences", "settings"),
-    [
-        (LONG, {"unalign": 0.5}),
-        ([*LONG, random_sequence(100)], {"unalign": 0.5}),
-        (LONG, {"rounds": 3}),
-        (LONG, {"refinements": 5}),
-        (family(4, 700, change=0.02), {"unalign": 0.5, "easy": 0.35}),
-        (family(3), {"easy": 0.5, "tree": "((seq1,seq2),seq3);"}),
-    ],
-)
-def test_a_setting_that_cannot_be_honoured_is_refused(sequences, settings):
-    with pytest.raises(colinea.OptionError, match=f"{next(iter(settings))} would have no effect"):
-        colinea.align(sequences, **settings)
+def test_unalign_reaches_long_sequences_too():
+    core = random_sequence(5700)
+    long = [random_sequence(60, k + 1) + mutate(core, k, 0.05, indel=0) for k in range(3)]
+    for sequences in long, [*long, mutate(core[900:1000], change=0.4)]:
+        assert (
+            colinea.align(sequences).width
+            < 5790
+            < 5850
+            < colinea.align(sequences, unalign=0.5).width
+        )
 
 
 def test_the_details_show_the_plan():

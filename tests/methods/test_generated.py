@@ -70,16 +70,15 @@ def check_align(generator, kind):
     }
     if kind != "protein":
         options |= {
-            "adjust_direction": generator.random() < 0.25,
+            generator.choice(["adjust_direction", "keep_direction"]): generator.random() < 0.3,
             "codon": generator.random() < 0.2,
         }
     if 1 < len(records) < 100 and generator.random() < 0.1:
         options["tree"] = random_tree(generator, records)
-        options.pop("easy", None)
     options |= {"method": method, "type": kind}
     alignment = colinea.align(records, threads=generator.choice([1, 1, 3]), **options)
     expected = with_flips(records, alignment.flipped, kind)
-    assert options.get("adjust_direction") or not alignment.flipped
+    assert not (options.get("keep_direction") and alignment.flipped)
     for ranked in (alignment, *alignment.alternatives):
         assert_sound(ranked, expected)
 

@@ -31,7 +31,9 @@ class Pair(NamedTuple):
         else:
             odds = automaton.odds.astype(float)[np.ix_(family[x], family[y])]
         extend = tuple(np.float32(automaton.extend).tolist())
-        return cls(odds, weights[x], weights[y], extend, automaton.local, automaton.jump / odds.size)
+        return cls(
+            odds, weights[x], weights[y], extend, automaton.local, automaton.jump / odds.size
+        )
 
     def flank(self, end):
         weights = np.outer(self.x[:, end], self.y[:, end])

@@ -7,6 +7,7 @@ run also notes its families' states as it starts and ends, so that several runs 
 
 import fcntl
 import hashlib
+import io
 import json
 import os
 from collections.abc import Collection, Iterator, Mapping
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from colinea.batch.recipe import Report
-from colinea.io.streams import PARTIAL_FILES
+from colinea.io.streams import PARTIAL_FILES, NamedFile
 from colinea.io.targets import identity
 
 JOURNAL = ".colinea-journal"
@@ -128,7 +129,8 @@ class Journal:
 @contextmanager
 def open_journal(folder: Path) -> Iterator[Journal]:
     """Opens a folder's journal. A run that is alone there clears up after any that was killed."""
-    with (folder / JOURNAL).open("a+b") as stream:
+    path = folder / JOURNAL
+    with io.BufferedRandom(NamedFile(path, "a+", str(path))) as stream:
         # Not every file system has locks.
         with suppress(OSError):
             fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)

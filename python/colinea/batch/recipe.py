@@ -106,7 +106,9 @@ class Recipe:
             for product in self.suffixes:
                 if product not in made.products:
                     stream = io.BytesIO()
-                    made.report.warnings.extend(write_product(alignment, product, stream))
+                    made.report.warnings.extend(
+                        write_product(alignment, product, stream, self.suffixes)
+                    )
                     made.products[product] = stream.getvalue()
         except Exception as error:
             return explain(task.sequences.path, error)

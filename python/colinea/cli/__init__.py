@@ -23,7 +23,7 @@ COMMANDS = {
     "advise": "predict each method's accuracy and time",
     "score": "judge an alignment",
     "benchmark": "run methods over a set of families with references",
-    "view": "show an alignment as a web page",
+    "view": "show an alignment as a web page or a figure",
     "train": "fit a pair model to reference alignments",
     "shims": "write stand-ins for MAFFT, MUSCLE, Clustal, Kalign and FAMSA",
 }
@@ -31,7 +31,7 @@ COMMANDS = {
 
 def make_parser(command: str | None = None) -> "ArgumentParser":
     """Builds one command's parser, which is all that start-up pays for, or the list of all."""
-    from argparse import ArgumentParser, HelpFormatter  # the shims have no use for it
+    from argparse import ArgumentParser  # the shims have no use for it
 
     class CommandParser(ArgumentParser):
         def format_help(self) -> str:
@@ -44,12 +44,9 @@ def make_parser(command: str | None = None) -> "ArgumentParser":
         parser: ArgumentParser = CommandParser(
             f"colinea {command}",
             description=f"{summary[0].upper()}{summary[1:]}.",
-            # Each option is checked by a formatter, which would load shutil to find the width.
-            formatter_class=lambda prog: HelpFormatter(prog, width=80),
         )
         module = import_module(f"colinea.cli.{command}")
         module.add_arguments(parser)
-        parser.formatter_class = HelpFormatter
         parser.set_defaults(run=module.run)
         return parser
     parser = ArgumentParser(

@@ -18,6 +18,7 @@ from colinea.data.alignment import Alignment
 from colinea.data.errors import OptionError
 from colinea.data.runtime import Runtime
 from colinea.io.fasta import write_fasta
+from colinea.io.formats import warn_of_lost_annotation
 from colinea.io.sources import load_alignment, load_records, stream_records
 from colinea.io.streams import Outputs
 from colinea.io.tables import INSERTIONS_HEADER, write_insertions
@@ -50,7 +51,12 @@ def run(arguments: argparse.Namespace) -> int:
         runtime = Runtime.using(arguments.threads, terminal.progress)
         given = load_alignment(arguments.alignment)
         extender = Extender(
-            given, arguments.type, runtime, arguments.fragments, arguments.adjust_direction
+            given,
+            arguments.type,
+            runtime,
+            arguments.fragments,
+            arguments.adjust_direction,
+            keep_direction=arguments.keep_direction,
         )
         if not arguments.keep_length:
             alignment = extender.add(load_records(arguments.new))
@@ -61,6 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
                 if list(targets) == ["fasta"]:
                     with outputs.open(arguments.output) as stream:
                         _stream(given, parts, stream)
+                    terminal.warn(warn_of_lost_annotation(given, "fasta"))
                     return 0
                 alignment = extender.gather(list(parts))
         terminal.warn(save_products(alignment, targets))

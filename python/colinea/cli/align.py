@@ -54,8 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
             from colinea.pipeline.distances import require_room_for_distances
 
             require_room_for_distances(records)
-        alignment = align_records(records, method, arguments.type, runtime, options)
-    terminal.warn(alignment.warnings)
+        alignment = align_records(records, method, arguments.type, runtime, options, terminal.warn)
     format = next(iter(targets))
     ranked = {
         arguments.alternatives / f"{rank}{FORMATS[format].suffixes[0]}": each

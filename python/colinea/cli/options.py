@@ -154,9 +154,12 @@ def chosen_targets(arguments: argparse.Namespace) -> dict[str, str]:
 
 
 def add_direction_option(parser: argparse.ArgumentParser) -> None:
-    """Declares --adjust-direction."""
-    about = "reverse-complement DNA or RNA that runs against the first record"
-    parser.add_argument("--adjust-direction", action="store_true", help=about)
+    """Declares the options for DNA or RNA that runs against the rest."""
+    add = parser.add_argument
+    about = "flip on weaker evidence too, to the first record's strand"
+    add("--adjust-direction", action="store_true", help=about)
+    about = "flip nothing; by default a record that clearly runs against the rest is flipped"
+    add("--keep-direction", action="store_true", help=about)
 
 
 def add_codon_options(parser: argparse.ArgumentParser, meaning: str) -> None:
@@ -177,6 +180,7 @@ def add_alignment_options(parser: argparse.ArgumentParser) -> None:
     about = "of the rows; default: input"
     parser.add_argument("--order", choices=ORDERS, default="input", help=about)
     add_direction_option(parser)
+    add("--rotate", action="store_true", help="turn circular genomes to the first record's start")
     add_codon_options(parser, "align coding DNA by its translation")
     add_mask_option(parser)
 
@@ -187,6 +191,8 @@ def chosen_options(arguments: argparse.Namespace, tree: "Newick | None" = None) 
         tree=tree,
         order=arguments.order,
         adjust_direction=arguments.adjust_direction,
+        keep_direction=arguments.keep_direction,
+        rotate=arguments.rotate,
         genetic_code=arguments.genetic_code or (1 if arguments.codon else None),
         mask_below=arguments.mask_below,
     )

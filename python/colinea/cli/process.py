@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import signal
 import sys
@@ -10,6 +11,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from colinea.data.errors import ColineaError, OptionError, describe_failure
+from colinea.io.streams import NamedFile
 
 FAILED, BAD_USAGE = 1, 2
 _SIGNALLED = 128  # plus the signal's number, as shells report it
@@ -55,7 +57,8 @@ def _prepare_streams() -> None:
             os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY)
             setattr(sys, name, os.fdopen(number, "w" if number else "r", closefd=False))
     # Under PYTHONUNBUFFERED, a write that a full disk cuts short would go unnoticed.
-    sys.stdout = os.fdopen(1, "w", encoding="utf-8", errors="surrogateescape", closefd=False)
+    stdout = io.BufferedWriter(NamedFile(1, "w", "standard output"))
+    sys.stdout = io.TextIOWrapper(stdout, "utf-8", "surrogateescape", line_buffering=os.isatty(1))
 
 
 def run_process(main: Callable[[list[str]], int]) -> NoReturn:

@@ -16,7 +16,7 @@ from colinea.data.records import Records
 from colinea.data.residues import GAPS
 from colinea.data.sequence_type import MixtureError, SequenceType, detect_type
 from colinea.data.slicing import select
-from colinea.data.stretches import Scalar, stretch_blocks
+from colinea.data.stretches import Scalar, count_in_stretches, stretch_blocks
 from colinea.data.tree import Tree
 
 if TYPE_CHECKING:
@@ -126,12 +126,17 @@ class Alignment:
 
     @cached_property
     def column_confidence(self) -> Floats:
-        """The mean over each column's residues; NaN where fewer than two are aligned."""
+        """The mean over each column's residues; NaN where fewer than two are aligned.
+
+        A row with no confidence anywhere, such as an outlier, does not count.
+        """
         confidence, starts = self.require_confidence(), self.layout.starts
         totals, counts = np.zeros((2, self.width))
         for first, last in stretch_blocks(starts):
             values = confidence[starts[first] : starts[last]]
-            is_known = ~np.isnan(values)
+            bounds = starts[first : last + 1] - starts[first]
+            is_counted = count_in_stretches(values > 0, bounds) > 0
+            is_known = ~np.isnan(values) & is_counted.repeat(np.diff(bounds))
             columns = self.layout.columns[starts[first] : starts[last]][is_known]
             totals += np.bincount(columns, values[is_known], self.width)
             counts += np.bincount(columns, minlength=self.width)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Codes, Indices, starts_of
+from colinea.data.caching import cached_property
 from colinea.data.stretches import take_stretches
 
 # What else is known of each residue, by name: arrays with a row for each, in the codes' order.

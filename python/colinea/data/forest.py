@@ -1,12 +1,12 @@
 """Several trees over one family's sequences, held as arrays so that a million leaves are cheap."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from colinea import _core
 from colinea.data.arrays import Cells, Doubles, Indices
+from colinea.data.caching import cached_property
 from colinea.data.tree import Tree
 
 

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TypeAlias
 
 from colinea import _core
+from colinea.data.caching import cached_property
 from colinea.data.errors import OptionError
 from colinea.runtime.machine import threads_with_room, usable_cores
 

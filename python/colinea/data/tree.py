@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 # Of a branch or a distance that is read. Sums of such lengths still fit in single precision.
 LONGEST_BRANCH = 1e30

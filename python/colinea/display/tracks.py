@@ -1,13 +1,13 @@
 """What is drawn for each column: consensus, conservation and logo."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles, Floats, Indices, Mask
+from colinea.data.caching import cached_property
 from colinea.data.family import Family
 from colinea.data.sequence_type import SequenceType, alphabet_of
 

@@ -78,11 +78,11 @@ def merge_by_posteriors(
     # The last round is implicit in the merges.
     for _ in range(settings.rounds - 1):
         posteriors = relax(family, posteriors, weights, runtime)
+    # Each further round squares the support.
+    unalign = settings.unalign ** (2 ** min(settings.rounds - 1, 4))
 
     def aligner_on(runtime: Runtime) -> _TidyAligner:
-        return _TidyAligner(
-            family, posteriors, weights, runtime, Consistency.threshold, settings.unalign
-        )
+        return _TidyAligner(family, posteriors, weights, runtime, Consistency.threshold, unalign)
 
     aligner, single_threaded = aligner_on(runtime), None
     if runtime.threads > 1 and posteriors.cell_count > Consistency.cells_per_thread:

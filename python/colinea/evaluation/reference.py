@@ -1,12 +1,12 @@
 """How much of a reference alignment another alignment reproduces."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Indices, Mask
+from colinea.data.caching import cached_property
 from colinea.data.errors import InputError
 from colinea.evaluation.matching import match_records
 from colinea.evaluation.shifts import PairMeasures, compare_pairs

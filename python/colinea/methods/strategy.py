@@ -3,13 +3,14 @@ refinement": a similarity, a tree, constraints or none, Clustal W's profiles, re
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from colinea.data.alphabets import PROTEIN
 from colinea.data.arrays import Doubles
+from colinea.data.caching import cached_property
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.layout import Layout

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from colinea import _core
 from colinea.data.alphabets import PROTEIN, Alphabet
 from colinea.data.arrays import Doubles
+from colinea.data.caching import cached_property
 from colinea.data.errors import InputError, OptionError
 from colinea.models.tables import read_triangle
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Columns, starts_of
+from colinea.data.caching import cached_property
 from colinea.data.errors import InputError
 from colinea.data.family import Family
 from colinea.data.layout import Layout
+from colinea.data.markup import carry_annotation
 from colinea.data.records import Records, describe_record
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type, require_type
@@ -86,6 +88,7 @@ class Extender:
         layout: Layout,
         warnings: Iterable[str],
         flipped: Iterable[int] = (),
+        merged: Sequence[Alignment] = (),
         **details: object,
     ) -> Alignment:
         alignment = Alignment(
@@ -95,6 +98,7 @@ class Extender:
             tuple(warnings),
             details={"old_rows": len(self.given), **details},
             flipped=tuple(len(self.given) + index for index in flipped),
+            annotation=carry_annotation([self.given, *merged], layout),
         )
         return with_tree(with_confidence(alignment, self.runtime.threads))
 
@@ -133,7 +137,7 @@ class Extender:
         if 2 * len(odd) > len(other):
             first = self.given.records.source
             warnings.append(f"{other.records.source}: looks like the reverse complement of {first}")
-        return self._result(other.records, layout, warnings)
+        return self._result(other.records, layout, warnings, merged=[other])
 
     def place(self, batches: Iterable[Records]) -> Iterator[Alignment]:
         """Places each batch in the old columns. Its insertions go to details["deleted"].

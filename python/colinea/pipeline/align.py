@@ -20,6 +20,7 @@ from colinea.pipeline.duplicates import encode_all, select_all, select_distinct
 from colinea.pipeline.estimates import ONE_LEAF, confidence_of, with_tree
 from colinea.pipeline.memory import runtime_that_fits
 from colinea.pipeline.options import Options
+from colinea.pipeline.outliers import set_outliers_apart
 from colinea.pipeline.strands import orient
 
 _DEFAULTS = Options()
@@ -31,11 +32,11 @@ def align_records(
     sequence_type: SequenceType | None,
     runtime: Runtime,
     options: Options = _DEFAULTS,
-    warn: Callable[[Sequence[str]], None] | None = None,
+    warn: Callable[[Sequence[str]], None] = lambda warnings: None,
 ) -> Alignment:
     """Aligns records by a method: orients them, removes duplicates, checks memory, and restores.
 
-    `warn` gets the warnings that are known before the long work. They open the result's too.
+    `warn` gets the result's warnings as they arise: those about the input before the long work.
     """
     sequence_type = sequence_type or detect_type(records)
     alphabet_of(sequence_type)  # refuses an unknown type
@@ -47,8 +48,7 @@ def align_records(
     elif options.rotate:
         raise InputError(f"{records.source}: looks like protein, but --rotate needs DNA or RNA")
     early = (*warn_of_empty_records(records), *oriented.warnings)
-    if warn:
-        warn(early)
+    warn(early)
     tree = _given_tree(options, records)
     if options.genetic_code is None:
         tracks = oriented.follow(method.tracks_for(records))
@@ -59,7 +59,9 @@ def align_records(
     if options.rotate:
         offsets = {str(index + 1): offset for index, offset in oriented.rotated}
         alignment = replace(alignment, details={**alignment.details, "rotated": offsets})
-    return arrange(alignment, options)
+    alignment = arrange(alignment, options)
+    warn(alignment.warnings[len(early) :])
+    return alignment
 
 
 def _given_tree(options: Options, records: Records) -> Tree | None:
@@ -121,6 +123,7 @@ def _align(
         records.source,
         tree,
     )
+    result, warnings = set_outliers_apart(records, selection, result, method, tree, runtime)
     alternatives = tuple(
         Alignment(records, selection.restore(layout), sequence_type)
         for layout in result.alternatives
@@ -129,6 +132,7 @@ def _align(
         records,
         selection.restore(result.layout),
         sequence_type,
+        warnings=warnings,
         alternatives=alternatives,
         details=result.details,
         find_confidence=partial(confidence_of, selection, result, runtime.threads),
@@ -162,7 +166,7 @@ def _align_codons(
 
     return replace(
         as_codons(proteins),
-        warnings=translation.warnings,
+        warnings=(*translation.warnings, *proteins.warnings),
         alternatives=tuple(map(as_codons, proteins.alternatives)),
         details={**proteins.details, "translation": proteins},
         find_tree=proteins.find_tree,

@@ -26,12 +26,12 @@ def _place(probes: bytes, reference: bytes, count: int, from_end: bool) -> int |
 
 
 def _looks_rotated(codes: bytes, reference: bytes, probes: int) -> bool:
-    """Whether it starts inside the reference, and ends just before that place."""
+    """Whether it starts inside the reference, and ends there. A terminal repeat ends later."""
     start = _place(codes, reference, probes, from_end=False)
     if start is None or not Circles.least_turn <= start <= len(reference) - Circles.least_turn:
         return False
     end = _place(codes, reference, probes, from_end=True)
-    return end is not None and abs(start - end) < Circles.slack * len(reference)
+    return end is not None and abs(start - end) < Circles.least_turn
 
 
 def _offset(codes: bytes, reference: bytes, runtime: Runtime) -> int:

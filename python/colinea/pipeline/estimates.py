@@ -24,12 +24,15 @@ _MOST_COMPARED_CELLS = 2e9
 def confidence_of(selection: Selection, result: Result, threads: int) -> Floats:
     """Estimates the confidence of each residue of the records, by the evidence that aligned."""
     from colinea.pipeline.confidence import estimate_confidence
+    from colinea.pipeline.outliers import confidence_apart
 
     family = selection.family
     if len(family) < 2:
         confidence = np.full(len(family.codes), np.nan, np.float32)
     else:
-        confidence = estimate_confidence(family, result.layout, Runtime(threads), result.models)
+        runtime = Runtime(threads)
+        estimate = partial(estimate_confidence, runtime=runtime, models=result.models)
+        confidence = confidence_apart(family, result.layout, estimate, runtime)
     return selection.restore_confidence(confidence)
 
 

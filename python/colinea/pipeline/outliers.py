@@ -25,13 +25,13 @@ from colinea.data.family import Family
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
+from colinea.data.selection import Selection
 from colinea.data.stretches import split_stretches, stretch_blocks
 from colinea.data.tree import Tree
 from colinea.data.tree_builder import TreeBuilder
 from colinea.methods.base import Method, Result
 from colinea.models.scoring import Scoring, SubstitutionMatrix, matrix_for
 from colinea.models.tables import read_table, read_triangle
-from colinea.pipeline.duplicates import Selection
 from colinea.pipeline.memory import runtime_that_fits
 
 OUTLIER_WARNING = "no detectable homology to the rest; `colinea trim --drop-outliers` would drop it"

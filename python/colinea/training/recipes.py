@@ -74,17 +74,6 @@ class Recipe(Augmentation):
 _NUCLEOTIDE = Recipe(
     closer=0.15, second_domain=0.05, insertion=0.05, flank=0.08, channels=16, learning_rate=0.01
 )
-_CLOSE = replace(
-    _NUCLEOTIDE,
-    closer=1,
-    insertion=0.08,
-    flank=0.1,
-    mutation=0,
-    window=3,
-    spacings=(),
-    steps=900,
-    dropout=0,
-)
 _HEAD = Recipe(
     closer=0.2,
     flank=0.17,
@@ -141,6 +130,4 @@ RECIPES = {
         steps=1600,
         sharpness=0.85,
     ),
-    "close_protein": replace(_CLOSE, simulated=0.4, features=24, learning_rate=0.03),
-    "close_nucleotide": replace(_CLOSE, simulated=0.8, features=8, learning_rate=0.02),
 }

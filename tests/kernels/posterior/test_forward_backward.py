@@ -24,7 +24,9 @@ def random_automaton(sequences, local, seed):
     letters = len(sequences.alphabet.letters)
     odds = np.exp(generator.normal(size=(letters, letters)) + 2 * np.eye(letters))
     weights = generator.uniform(0.01, 1, (len(sequences.codes), 4)) * [0.2, 0.02, 1, 1]
-    return Automaton(np.float32(odds), np.float32(weights), (0.4, 0.9), local, seed % 2, 1 + seed % 3)
+    return Automaton(
+        np.float32(odds), np.float32(weights), (0.4, 0.9), local, seed % 2, 1 + seed % 3
+    )
 
 
 def random_features(sequences, local, seed):

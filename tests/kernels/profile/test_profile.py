@@ -100,7 +100,8 @@ def test_refilling_from_saved_rows_changes_nothing(runtime, weighted):
     x, y = random_profile(1200, generator), random_profile(70, generator)
     bonus = sparse(3.0 * (generator.random((1200, 70)) < 0.02))
     whole, pieces = (
-        _core.merge_profiles(runtime.native, x, y, bonus, weighted, 1.5, most) for most in (10**6, 200)
+        _core.merge_profiles(runtime.native, x, y, bonus, weighted, 1.5, most)
+        for most in (10**6, 200)
     )
     assert whole[0] == pieces[0]
     assert path_of(whole[1]).tolist() == path_of(pieces[1]).tolist()

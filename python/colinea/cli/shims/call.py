@@ -89,7 +89,8 @@ def align_afresh(call: Call, records: Records, tree: Tree | None = None) -> Alig
     sequence_type = type_of(call, records)
     method = choose_method(call, sequence_type)
     guide = load_tree(call.tree_in) if call.tree_in else tree
-    options = Options(tree=guide, adjust_direction=call.adjust_direction)
+    adjust = call.adjust_direction
+    options = Options(tree=guide, adjust_direction=adjust, keep_direction=not adjust)
     return align_records(records, method, sequence_type, Runtime.using(call.threads), options)
 
 
@@ -101,7 +102,8 @@ def extender_of(call: Call, given: Alignment) -> "Extender":
         raise OptionError("a tree cannot be given when adding to an alignment")
     sequence_type, runtime = type_of(call, given.records), Runtime.using(call.threads)
     scales = scales_for_adding(call, sequence_type)
-    return Extender(given, sequence_type, runtime, call.fragments, call.adjust_direction, scales)
+    adjust = call.adjust_direction
+    return Extender(given, sequence_type, runtime, call.fragments, adjust, scales, not adjust)
 
 
 def warn_of(call: Call, warnings: Iterable[str]) -> None:

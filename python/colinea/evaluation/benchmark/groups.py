@@ -12,7 +12,7 @@ from colinea.evaluation.benchmark.table import Table
 Groups: TypeAlias = dict[str, Mask]
 
 # OXBench names a subfamily after its family: 12s103 and 12t107 come from family 12.
-_OXBENCH_FAMILY = re.compile(r"(\d+)[st]\d+")
+_OXBENCH_FAMILY = re.compile(r"_*(\d+)[st]\d+")
 _LARGEST_SMALL_FAMILY = 8
 
 

@@ -123,7 +123,7 @@ def sweeps(table: Table, measure: str) -> Sheet:
 
 def _is_oxbench(table: Table) -> bool:
     """By the set's name, or by most of its families': one alone may be a PDB code, as 1t46 is."""
-    names = [name.lstrip("_") for name in table.families["name"].tolist()]
+    names = table.families["name"].tolist()
     subfamilies = sum(parent_family(name) != name for name in names)
     return any("oxbench" in name.lower() for name in table.sets) or 2 * subfamilies > len(names)
 
