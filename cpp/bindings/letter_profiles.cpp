@@ -4,6 +4,7 @@
 #include "bindings/common.hpp"
 #include "profile/placement.hpp"
 #include "profile/progressive.hpp"
+#include "profile/shared_gaps.hpp"
 
 namespace colinea {
 namespace {
@@ -126,6 +127,23 @@ py::tuple pack_placed(const Array<int32_t>& placed, const Array<int64_t>& starts
   return to_tuple(pack_insertions(placed.data(), bounds, width));
 }
 
+Array<int32_t> gather_gaps(const Runtime& runtime, const Array<uint8_t>& codes,
+                           const Array<int64_t>& starts, const Array<int32_t>& columns,
+                           size_t width) {
+  const auto rows = checked_sequences(codes, starts, kAnyCode);
+  require(
+      columns.size() == codes.size() && std::all_of(columns.data(), columns.data() + columns.size(),
+                                                    [&](size_t column) { return column < width; }),
+      "each residue needs a column within the width");
+  Array<int32_t> gathered(columns.size(), columns.data());
+  int32_t* output = gathered.mutable_data();
+  without_gil([&] {
+    parallel_for(runtime, 1, 0,
+                 [&](size_t, Worker& worker) { gather_shared_gaps(rows, output, width, worker); });
+  });
+  return gathered;
+}
+
 }  // namespace
 
 void bind_letter_profiles(py::module_& module) {
@@ -144,6 +162,8 @@ void bind_letter_profiles(py::module_& module) {
         return to_tuple(without_gil([&] { return self.merge_with(runtime, other); }));
       });
   module.def("pack_insertions", &pack_placed, exact("placed"), exact("starts"), py::arg("width"));
+  module.def("gather_shared_gaps", &gather_gaps, py::arg("runtime"), exact("codes"),
+             exact("starts"), exact("columns"), py::arg("width"));
   module.def("merge_up", &merge_joins, py::arg("runtime"), py::arg("scoring"), exact("codes"),
              exact("starts"), exact("joins"));
 }

@@ -13,6 +13,35 @@ Backbone::Backbone(const LetterScoring& scoring, AlignedRows rows)
   std::vector<int32_t> columns(rows_.width);
   std::iota(columns.begin(), columns.end(), 0);
   unmoved_ = {columns, columns, rows_.width};
+  kinds_.assign(rows_.width, {-1, 0});
+  for (size_t k = 0; k < whole_.length(); ++k) {
+    const float* shares = &whole_.shares[k * (scoring.letters + 1)];
+    const ptrdiff_t letter = std::max_element(shares, shares + scoring.letters) - shares;
+    kinds_[whole_.columns[k]] = {letter, whole_.occupancy[k]};
+  }
+}
+
+// Moves each indel within a repeat to the repeat's start, so that rows placed apart agree on it.
+void Backbone::align_left(Sequence sequence, int32_t* columns) const {
+  const auto follows = [&](size_t k) {
+    return k > 0 && columns[k - 1] >= 0 && columns[k] == columns[k - 1] + 1;
+  };
+  for (size_t k = 1; k < sequence.length; ++k) {
+    if (columns[k] < 0) continue;
+    size_t first = k;  // of the insertion before residue k, if it has one
+    while (first > 0 && columns[first - 1] < 0) --first;
+    if (first == k) {
+      const int32_t gap = columns[k] - columns[k - 1] - 1;
+      for (size_t i = k - 1;
+           gap > 0 && follows(i) && kinds_[columns[i]] == kinds_[columns[i] + gap]; --i) {
+        columns[i] += gap;
+      }
+    }
+    for (size_t last = k; first < last && first > 0 && follows(first - 1) &&
+                          sequence.codes[first - 1] == sequence.codes[last - 1];) {
+      std::swap(columns[--first], columns[--last]);
+    }
+  }
 }
 
 LetterProfile Backbone::blend_with(const int64_t* relatives, const double* weights,
@@ -40,6 +69,7 @@ void Backbone::place(const Runtime& runtime, const std::vector<Sequence>& sequen
                         each ? blend : whole_, fragments, worker)) {
       own[match.row] = int32_t(match.column);
     }
+    align_left(sequence, own);
   });
 }
 

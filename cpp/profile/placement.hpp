@@ -25,10 +25,14 @@ class Backbone {
  private:
   LetterProfile blend_with(const int64_t* relatives, const double* weights, size_t count) const;
 
+  void align_left(Sequence sequence, int32_t* columns) const;
+
   LetterScoring scoring_;
   AlignedRows rows_;
   LetterProfile whole_;
   ColumnMerge unmoved_;
+  // For each column, its commonest letter and its occupancy. A gap can slide between equal ones.
+  std::vector<std::pair<ptrdiff_t, float>> kinds_;
 };
 
 }  // namespace colinea

@@ -10,11 +10,15 @@ namespace {
 // Columns that the best chain must run unbroken on each side of a point, for the path to pass it.
 constexpr size_t kSureRun = 8;
 
-// A new gap is charged only to the rows that have a residue on both sides of it.
+// A new gap is charged only to the rows that have a residue on both sides of it. Those that it
+// leaves with a lone residue between two gaps pay three times.
 Buffer<float> opening_costs(Occupancy profile, float cost) {
   Buffer<float> open(profile.length + 1, 0);
   for (size_t k = 1; k < profile.length; ++k) {
-    open[k] = cost * std::min(profile.shares[k - 1], profile.shares[k]);
+    const float* shares = profile.shares;
+    const float broken = std::min(shares[k - 1], shares[k]);
+    const float further = std::min(shares[k - 1 - (k > 1)], shares[k + (k + 1 < profile.length)]);
+    open[k] = cost * (broken + 2 * std::max(broken - further, 0.0f));
   }
   return open;
 }

@@ -180,7 +180,9 @@ def add_alignment_options(parser: argparse.ArgumentParser) -> None:
     about = "of the rows; default: input"
     parser.add_argument("--order", choices=ORDERS, default="input", help=about)
     add_direction_option(parser)
-    add("--rotate", action="store_true", help="turn circular genomes to the first record's start")
+    parser.add_argument(
+        "--rotate", action="store_true", help="turn circular genomes to the first record's start"
+    )
     add_codon_options(parser, "align coding DNA by its translation")
     add_mask_option(parser)
 

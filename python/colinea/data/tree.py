@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from colinea.data.caching import cached_property
+
 # Of a branch or a distance that is read. Sums of such lengths still fit in single precision.
 LONGEST_BRANCH = 1e30
 

@@ -34,7 +34,7 @@ class ClusterProfiles:
         )
         embeddings = evidence.embed(self.sample, runtime)
         means = [_column_sums(each, placed)[is_kept] / counts for each in embeddings]
-        sharpness = 1 + ClusterProfile.sharpening * (1 - 1 / counts)
+        sharpness = (1 + ClusterProfile.sharpening * (1 - 1 / counts)).astype(np.float32)
         automaton = evidence.automaton_of(means, self.consensus.starts, sharpness)
         broken = _breaks(placed, is_kept) / (placed.coverage()[is_kept] + 1)
         attraction = 1 + ClusterProfile.gap_attraction * broken[:, None]

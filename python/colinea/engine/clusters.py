@@ -10,7 +10,7 @@ from colinea.data.arrays import Indices, Mask
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.tree import Tree
-from colinea.engine.neighbours import SpanningTree
+from colinea.engine.neighbours import SpanningTree, is_near_chance, is_sketched
 from colinea.engine.parameters import Clusters, ModelChoice
 
 
@@ -24,10 +24,14 @@ def affordable_clusters(family: Family, effort: float) -> int:
     return max(min(count, int(max(effort, 1) * Clusters.most_columns / length)), 1)
 
 
-def usual_easy(family: Family) -> float:
+def usual_easy(family: Family, spanning: SpanningTree, most: int) -> float:
     """The divergence below which a quick merge is as good as one by posteriors."""
     if family.alphabet is PROTEIN:
         return float(np.interp(len(family), *Clusters.easy_by_count))
+    if len(family) > most and is_sketched(family):
+        at_chance = is_near_chance(family, spanning.divergences)
+        if at_chance.mean() > Clusters.saturated and at_chance.sum() > Clusters.fewest * most:
+            return math.inf
     return float(np.interp(len(family.codes), *Clusters.easy_by_bases))
 
 

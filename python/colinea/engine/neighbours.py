@@ -24,6 +24,18 @@ class SpanningTree(NamedTuple):
     divergences: Doubles  # across each edge
 
 
+def is_sketched(family: Family) -> bool:
+    """Whether the sequences are so long that their distances come from a sample of k-mers."""
+    return len(family.codes) > Distance.shortest_sketched[family.alphabet] * len(family)
+
+
+def is_near_chance(family: Family, divergences: Doubles) -> Mask:
+    """Which of the family's quick divergences unrelated sequences could have too."""
+    return divergences > (
+        Homology.sure_sketched if is_sketched(family) else Homology.sure_divergence
+    )
+
+
 def quick_distances(family: Family, runtime: Runtime, may_sketch: bool = True) -> _core.Distances:
     """Prepares the family for comparing its pairs, as cpp/distance/distances.hpp defines."""
     alphabet = family.alphabet
@@ -32,7 +44,7 @@ def quick_distances(family: Family, runtime: Runtime, may_sketch: bool = True) -
         family.codes,
         family.starts,
         len(alphabet.definite),
-        may_sketch and len(family.codes) > Distance.shortest_sketched[alphabet] * len(family),
+        may_sketch and is_sketched(family),
         Distance.kmer_agreement[alphabet],
         Distance.lcs_agreement[alphabet],
         Distance,
@@ -72,7 +84,7 @@ def spanning_tree(
 
 def _weak_edges(family: Family, tree: SpanningTree, runtime: Runtime) -> Mask:
     """The edges whose quick distance is near chance, and whose local alignment is too."""
-    is_weak = tree.divergences > Homology.sure_divergence
+    is_weak = is_near_chance(family, tree.divergences)
     if is_weak.any():
         middles = family.middles(Homology.longest)
         bits = pair_significance(middles, pairs_of(tree.edges[is_weak]), runtime)

@@ -50,7 +50,7 @@ class _Oriented:
         codes, starts = queries.codes, queries.starts
         opposite = Family(NUCLEOTIDE, _COMPLEMENTS[codes[::-1]], starts[-1] - starts[::-1])
         lengths = np.cumsum([len(each) for each in self._sequences])
-        count = min(np.searchsorted(lengths, Strands.searched_bases) + 1, Strands.most_references)
+        count = min(int(lengths.searchsorted(Strands.searched_bases)) + 1, Strands.most_references)
         known = Family.of_codes(NUCLEOTIDE, self._sequences[:count])
         along = cross_significance(known, queries, self._runtime)
         against = cross_significance(known, opposite, self._runtime)[:, ::-1]

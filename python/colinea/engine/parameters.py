@@ -44,7 +44,8 @@ class Homology:
     # Karlin and Altschul's lambda and -log K for those, in bits, from random sequences.
     bits_per_score, offset = {PROTEIN: 0.385, NUCLEOTIDE: 0.235}, {PROTEIN: 3, NUCLEOTIDE: 3.5}
     beyond_doubt = 25  # bits of significance, which leaves room for repeats and biased composition
-    sure_divergence = 0.8  # below this, a quick distance is evidence enough
+    # Below these, a quick distance is evidence enough. That of sketches levels off sooner.
+    sure_divergence, sure_sketched = 0.8, 0.45
     longest = 3000  # residues; of a longer sequence only the middle is searched
 
 
@@ -75,6 +76,9 @@ class Clusters:
     always_accurate = 2000  # residues in a family, whose posteriors take a few milliseconds
     most_columns = 1_500_000  # of all clusters together, at a kilobyte each
     size_power = 0.4  # how much an edge's smaller side counts, beside its divergence
+    # The share of a long nucleotide family's edges at chance, from which only neighbours can be
+    # aligned. Its clusters are then too diverse to compare as wholes, and all merges are quick.
+    saturated = 0.5
     # The divergence under which a merge is quick, by the number of proteins or of bases in all.
     # Deep profiles merge more surely, and long sequences have more anchors to gain from.
     easy_by_count = (150, 600), (0.35, 0.58)
@@ -123,7 +127,7 @@ class ModelChoice:
     # The odds for each of four identical amino acids, since a context model alone may shift such a
     # motif; and the identity from which they count. In remoter pairs most are there by chance.
     kmer_odds, kmers_from = 3.5, 0.26
-    most_with_kmers = 4  # sequences; with more, consistency holds a motif in place, and better
+    most_with_kmers = 3  # sequences; with more, consistency holds a motif in place, and better
     largest_tile = 2500  # residues; a pair within twice this is whole, at 8 bytes a cell
     # Nats. Most families are natural, so letters alone need good odds against context.
     least_context_odds = {PROTEIN: -9, NUCLEOTIDE: -3.5}

@@ -18,7 +18,7 @@ from colinea.data.selection import Selection
 from colinea.data.stretches import count_in_stretches
 from colinea.engine.homology import pair_significance
 from colinea.engine.insertions import lay_out_insertions
-from colinea.engine.neighbours import pairs_of, spanning_tree
+from colinea.engine.neighbours import is_near_chance, pairs_of, spanning_tree
 from colinea.engine.parameters import Homology, Overlaps
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
 
@@ -68,6 +68,11 @@ def find_pieces(family: Family, runtime: Runtime) -> Pieces | None:
     return _end_to_end_if_unrelated(pieces, runtime) if has_contig else pieces
 
 
+def _halves(count: int) -> Indices:
+    """Pairs each of the first `count` sequences with its like among the next `count`."""
+    return np.column_stack([np.arange(count), count + np.arange(count)])
+
+
 def _true_isoforms(family: Family, pairs: Indices, runtime: Runtime) -> Indices:
     """The pairs whose first is the second with stretches left out, as an isoform or a cDNA is."""
     if not len(pairs):
@@ -86,13 +91,13 @@ def _align_pairs(
 ) -> Indices:
     """Aligns sequence k with host k. Gives each residue's partner in `hosts.codes`, or -1."""
     # Each pair is a cluster of two. Their columns are then laid end to end.
-    both, joins = own.followed_by(hosts), np.arange(len(own))[:, None] + [0, len(own)]
+    both, joins = own.followed_by(hosts), _halves(len(own))
     columns = merge_quickly(both, Forest(len(both), joins, np.zeros(len(own))), scoring, runtime)
     pair_starts = starts_of(own.lengths + hosts.lengths)
     places = columns + np.tile(pair_starts[:-1], 2).repeat(both.lengths)
-    partners = np.full(pair_starts[-1], -1)
+    partners: Indices = np.full(pair_starts[-1], -1)
     partners[places[len(own.codes) :]] = np.arange(len(hosts.codes))
-    return partners[places[: len(own.codes)]]
+    return partners.take(places[: len(own.codes)])
 
 
 def _link_contigs(
@@ -132,7 +137,7 @@ def _is_sole_similarity(family: Family, links: Indices, runtime: Runtime) -> Ind
     lasts = np.where(is_before, -start, firsts + longest)
     firsts = firsts.clip(0, lengths - 1)
     overhangs = family.stretches(piece, firsts, lasts.clip(firsts + 1, lengths))
-    pairs = np.arange(len(links))[:, None] + [0, len(links)]
+    pairs = _halves(len(links))
     bits = pair_significance(overhangs.followed_by(family.take(host)), pairs, runtime)
     return np.flatnonzero(bits < Homology.beyond_doubt + Overlaps.repeat_bits * overhangs.lengths)
 
@@ -161,7 +166,7 @@ def _end_to_end_if_unrelated(pieces: Pieces, runtime: Runtime) -> Pieces:
     if len(scaffolds) < 2:
         return pieces
     _, edges, divergences = spanning_tree(scaffolds, runtime.without_progress())
-    if divergences.min() < Homology.sure_divergence:
+    if not is_near_chance(scaffolds, divergences).all():
         return pieces
     middles = scaffolds.middles(Homology.longest)
     if pair_significance(middles, pairs_of(edges), runtime).max() > Homology.beyond_doubt:
@@ -192,4 +197,4 @@ def place_pieces(
         .moved(moved, width)
         .followed_by(Layout(columns, own.starts, width))
     )
-    return rows.take(np.argsort(np.concatenate([whole, loose]))).without_empty_columns()
+    return rows.take(np.argsort(np.concatenate([whole, loose])))

@@ -19,7 +19,7 @@ from colinea.engine.memory import between_clusters_memory
 from colinea.engine.model_choice import PairModels
 from colinea.engine.parameters import Confidence, Consistency
 from colinea.engine.pieces import Pieces, place_pieces
-from colinea.engine.polishing import polish
+from colinea.engine.polishing import gather_shared_gaps, polish
 from colinea.engine.posterior_merges import PosteriorMerges, merge_by_posteriors
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
 from colinea.models.scoring import Scoring
@@ -65,11 +65,14 @@ class Plan:
 def run_plan(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree]:
     """Aligns the family. Also returns the order of the merges."""
     if plan.pieces is None:
-        return _align_whole(plan, family, runtime)
-    scaffolds = plan.pieces.scaffolds
-    layout, tree = _align_whole(plan, scaffolds.family, runtime)
-    scoring = letter_scoring(family.alphabet, plan.scoring)
-    return place_pieces(plan.pieces, family, layout, scoring, runtime), scaffolds.restore_tree(tree)
+        layout, tree = _align_whole(plan, family, runtime)
+    else:
+        scaffolds = plan.pieces.scaffolds
+        layout, tree = _align_whole(plan, scaffolds.family, runtime)
+        scoring = letter_scoring(family.alphabet, plan.scoring)
+        layout = place_pieces(plan.pieces, family, layout, scoring, runtime)
+        tree = scaffolds.restore_tree(tree)
+    return gather_shared_gaps(family, layout, runtime), tree
 
 
 def _align_whole(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree]:

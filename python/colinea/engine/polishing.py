@@ -4,10 +4,12 @@ An early merge knows only two sequences, and can stack what the rest of the fami
 apart, or miss their one shared domain. Such rows are placed again on the profile of all the others.
 """
 
+from typing import Any
+
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Doubles, Indices
+from colinea.data.arrays import Columns, Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -45,7 +47,15 @@ def polish(
     placed = np.where(is_moved.repeat(own.lengths), new, old.columns)
     columns, moved, width = lay_out_insertions(own, placed, layout.width, quiet)
     rows = rest_layout.moved(moved, width).followed_by(Layout(columns, own.starts, width))
-    return rows.take(np.argsort(np.concatenate([others, suspects]))).without_empty_columns()
+    return rows.take(np.argsort(np.concatenate([others, suspects])))
+
+
+def gather_shared_gaps(family: Family, layout: Layout, runtime: Runtime) -> Layout:
+    """Puts an indel within a repeat at one place, in all the rows that have it."""
+    columns = _core.gather_shared_gaps(
+        runtime.native, family.codes, family.starts, layout.columns, layout.width
+    )
+    return Layout(columns, layout.starts, layout.width).without_empty_columns()
 
 
 def _most_checked(family: Family) -> int:
@@ -76,7 +86,7 @@ def _lost(family: Family, layout: Layout, counts: Indices, scoring: Scoring) -> 
 
 
 def _fits(
-    family: Family, columns: Indices, counts: Indices, scoring: Scoring, with_gaps: bool = True
+    family: Family, columns: Columns, counts: Indices, scoring: Scoring, with_gaps: bool = True
 ) -> Doubles:
     """Each row's mean score against rows with these letter counts. An insertion is at column -1.
 
@@ -94,11 +104,11 @@ def _fits(
     for first, last in stretch_blocks(family.starts):
         block = slice(family.starts[first], family.starts[last])
         own, rows = columns[block], np.arange(last - first).repeat(family.lengths[first:last])
-        fit = np.bincount(rows, table[own, family.codes[block]], last - first)
+        fit: Any = np.bincount(rows, table[own, family.codes[block]], last - first)
         if with_gaps:
             placed = np.flatnonzero(own >= 0)
             skipped = before[own[placed[1:]]] - before[own[placed[:-1]] + 1]
             gaps = np.minimum(skipped + (np.diff(placed) > 1), 1) * (np.diff(rows[placed]) == 0)
-            fit -= scoring.gap_open * np.bincount(rows[placed[1:]], gaps, last - first)
+            fit = fit - scoring.gap_open * np.bincount(rows[placed[1:]], gaps, last - first)
         fits.append(fit)
     return np.concatenate(fits)

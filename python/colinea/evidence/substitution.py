@@ -44,12 +44,25 @@ class Substitution:
         return letters[family.codes]
 
     def terms(self, embeddings: Floats, starts: Indices, sharpness: Floats | float) -> Terms:
-        """Scores two columns by the mean log odds of their letters."""
+        """Scores two columns by the mean log odds of their letters, and a bias if they are mixed.
+
+        The mean is negative for two columns that say nothing, where the odds are even. The bias
+        makes that up, or no two diverse profiles would seem homologous.
+        """
+        scores = log_odds(self.alphabet, self.distance, self.transition_bias)
+        frequencies = _frequencies(_exchanges(self.alphabet, self.transition_bias))
+        unrelated = np.einsum("a,ab,b", frequencies, scores, frequencies)
+        totals = embeddings.sum(axis=1)
+        mixed = (totals**2 - np.einsum("ia,ia->i", embeddings, embeddings)) / (
+            1 - sum(frequencies**2)
+        )
         # Every matched pair has passed up the chance of a gap in either sequence.
         stay = math.log2(1 - 2 * sum(self.indels))
-        scores = log_odds(self.alphabet, self.distance, self.transition_bias) + np.float32(stay)
-        x = embeddings * sharpness
-        y = np.einsum("ia,ab->ib", x, scores / _VECTOR_LENGTH)
+        # Two more features add both columns' biases to the product.
+        x, y = np.ones((2, len(embeddings), len(scores) + 2), np.float32)
+        x[:, :-2] = embeddings * sharpness * _VECTOR_LENGTH
+        y[:, :-2] = np.einsum("ia,ab->ib", x[:, :-2], scores / _VECTOR_LENGTH**2)
+        x[:, -2] = y[:, -1] = (stay - unrelated * mixed) / 2
         weights = np.empty((len(x), 4), np.float32)
         weights[:, :2] = np.log2(np.divide(self.indels, self.lengths))
         opening, doubling = self.flank_bits
@@ -58,7 +71,7 @@ class Substitution:
             costs[0] = 0
             weights[:, 2 + end] = -costs[lengths]
         extend = np.log2(1 - np.divide(1, self.lengths)).astype(np.float32)
-        return Terms(x * np.float32(_VECTOR_LENGTH), y, weights, extend)
+        return Terms(x, y, weights, extend)
 
 
 def _exchanges(alphabet: Alphabet, transition_bias: float) -> Doubles:
@@ -69,6 +82,11 @@ def _exchanges(alphabet: Alphabet, transition_bias: float) -> Doubles:
     return np.array([row[-k:] + row[:-k] for k in range(4)], float)
 
 
+def _frequencies(exchanges: Doubles) -> Doubles:
+    frequencies: Doubles = exchanges.sum(axis=1) / exchanges.sum()
+    return frequencies
+
+
 @cache
 def log_odds(alphabet: Alphabet, distance: float, transition_bias: float) -> Floats:
     """The substitution matrix at a distance, in bits.
@@ -76,7 +94,7 @@ def log_odds(alphabet: Alphabet, distance: float, transition_bias: float) -> Flo
     Products go through einsum, and the result is rounded, so every CPU gets the same numbers.
     """
     counts = _exchanges(alphabet, transition_bias)
-    frequencies = counts.sum(axis=1) / counts.sum()
+    frequencies = _frequencies(counts)
     changes = counts - np.diag(np.diag(counts))
     rates = changes / changes.sum() / frequencies[:, None]
     rates -= np.diag(rates.sum(axis=1))

@@ -39,11 +39,11 @@ class Auto(PosteriorMethod):
         self, spanning: SpanningTree, family: Family, runtime: Runtime, tree: Tree | None
     ) -> Plan:
         """The plan that cuts this spanning tree into clusters."""
+        most = affordable_clusters(family, self.effort)
         given = [name for name in _POSTERIOR_SETTINGS if getattr(self, name)]
         if (easy := self.easy) is None:
             # Asking for a setting of the hard merges makes as many of them hard as can be.
-            easy = 0 if given else usual_easy(family)
-        most = affordable_clusters(family, self.effort)
+            easy = 0 if given else usual_easy(family, spanning, most)
         clusters, top = divide(spanning, most, easy, tree)
         is_small = len(family.codes) <= Clusters.always_accurate and len(family) <= most
         if is_small and (self.easy is None or len(clusters) == 1):

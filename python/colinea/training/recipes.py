@@ -71,8 +71,31 @@ class Recipe(Augmentation):
             raise OptionError("features must be even")
 
 
+_PROTEIN = Recipe(
+    closer=0.4,
+    mutation=0.5,
+    window=5,
+    channels=32,
+    spacings=(1, 2, 4, 8),
+    steps=4000,
+    pairs_per_step=24,
+    sharpness=0.95,
+    match_bits=-0.135,
+    gap_bits=0.75,
+)
 _NUCLEOTIDE = Recipe(
     closer=0.15, second_domain=0.05, insertion=0.05, flank=0.08, channels=16, learning_rate=0.01
+)
+_CLOSE = replace(
+    _NUCLEOTIDE,
+    closer=1,
+    insertion=0.08,
+    flank=0.1,
+    mutation=0,
+    window=3,
+    spacings=(),
+    steps=900,
+    dropout=0,
 )
 _HEAD = Recipe(
     closer=0.2,
@@ -93,19 +116,18 @@ _HEAD = Recipe(
     gap_bits=0.5,
 )
 
-# By the name of the weight file that each makes.
+# docs/training.md says which make the shipped files.
 RECIPES = {
-    "protein": Recipe(
-        closer=0.4,
-        mutation=0.5,
-        window=5,
-        channels=32,
-        spacings=(1, 2, 4, 8),
-        steps=4000,
-        pairs_per_step=24,
-        sharpness=0.95,
-        match_bits=-0.135,
-        gap_bits=0.75,
+    "protein": _PROTEIN,
+    "refined_protein": replace(
+        _PROTEIN,
+        channels=48,
+        steps=3000,
+        learning_rate=0.002,
+        dropout=0.03,
+        taught=0.7,
+        averaged=0.7,
+        held_out=0,
     ),
     "deep": replace(
         _HEAD,
@@ -130,4 +152,6 @@ RECIPES = {
         steps=1600,
         sharpness=0.85,
     ),
+    "close_protein": replace(_CLOSE, simulated=0.4, features=24, learning_rate=0.03),
+    "close_nucleotide": replace(_CLOSE, simulated=0.8, features=8, learning_rate=0.02),
 }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from colinea.cli.shims.flags import IDENTITY, Call
-from colinea.data.alphabets import NUCLEOTIDE, PROTEIN, Alphabet
+from colinea.data.alphabets import PROTEIN, Alphabet
 from colinea.data.errors import OptionError
 from colinea.data.sequence_type import SequenceType, alphabet_of
 from colinea.engine.quick_merges import scaled_scoring
@@ -22,8 +22,8 @@ _OPEN_POWER, _OPEN_BOUNDS = 0.15, (0.7, 10)
 _EXTEND_POWER, _EXTEND_BOUNDS = 0.5, (0.5, 4)
 # A program whose default is to extend for free is taken to charge this share of its opening cost.
 _IMPLIED_EXTENSION = 0.1
-# The `unalign` that stands for --allowshift. Homology of bases is seldom as certain.
-_UNALIGN = {PROTEIN: 0.2, NUCLEOTIDE: 0.03}
+# The `unalign` that stands for --allowshift.
+_UNALIGN = 0.2
 _IDENTITY_SCORE = 10  # of a match, to suit the default gap costs of `fast`
 
 
@@ -104,7 +104,7 @@ def choose_method(call: Call, sequence_type: SequenceType) -> Method:
     if not hasattr(method, "gap_open_scale"):
         call.warn(f"{call.method} cannot take this call's settings, so auto runs in its place")
         method = resolve_method("auto", {})
-    unalign = call.unalign * _UNALIGN[alphabet]
+    unalign = call.unalign * _UNALIGN
     return method.changed(
         {"gap_open_scale": scales.open, "gap_extend_scale": scales.extend, "unalign": unalign}
     )
