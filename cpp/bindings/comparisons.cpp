@@ -70,6 +70,7 @@ Array<int64_t> overlaps(const Runtime& runtime, const Array<uint8_t>& codes,
   parameters.kmer_size = kmer_size, parameters.shortest_overlap = shortest_overlap;
   read_parameter(table, "seeds", parameters.seeds);
   read_parameter(table, "least_skipped", parameters.least_skipped);
+  read_parameter(table, "longest_gene", parameters.longest_gene);
   read_parameter(table, "tries", parameters.tries);
   read_parameter(table, "least_overhang", parameters.least_overhang);
   read_parameter(table, "most_errors", parameters.most_errors);

@@ -130,6 +130,9 @@ std::vector<Overlap> find_overlaps(const Runtime& runtime, const std::vector<Seq
     std::vector<bool> may_be_isoform(sequences.size());
     for (int64_t host = 0; host < int64_t(sequences.size()); ++host) {
       const Sequence y = sequences[host];
+      const double least_skipped = y.length > parameters.longest_gene
+                                       ? parameters.least_overhang * y.length
+                                       : parameters.least_skipped;
       for_each_kmer(y, letters, parameters.kmer_size, [&](int64_t j, uint64_t kmer) {
         index.for_each_seed(kmer, [&](Seed& seed) {
           const int64_t piece = seed.sequence;
@@ -137,7 +140,7 @@ std::vector<Overlap> find_overlaps(const Runtime& runtime, const std::vector<Seq
           --seed.credit;
           if (piece == host || last_host[piece] == host) return;
           if (!may_be_isoform[piece] && last_sampled[piece] != host &&
-              y.length >= x.length + parameters.least_skipped) {
+              y.length >= x.length + least_skipped) {
             last_sampled[piece] = host;
             seed.credit -= SeedIndex::kCostOfTry / 2;
             may_be_isoform[piece] = shares_most_kmers(x, y, parameters.kmer_size);

@@ -10,7 +10,7 @@ namespace colinea {
 
 // engine/parameters.py explains each.
 struct OverlapParameters {
-  size_t kmer_size, shortest_overlap, seeds, tries, least_skipped;
+  size_t kmer_size, shortest_overlap, seeds, tries, least_skipped, longest_gene;
   double least_overhang, most_errors;
 };
 

@@ -89,6 +89,7 @@ def test_near_copies_of_one_member_cost_nothing():
     ("sequences", "alphabet", "has_context"),
     [
         ([row.replace("-", "") for row in folded_family(4, 0)], PROTEIN, True),
+        (family(4, 300), PROTEIN, False),
         (family(4, 600, letters="AAALLLGGVVEESSIKRDTPNQFY"), PROTEIN, False),
         (["".join("G" + random_sequence(2, k, BASES) for k in range(400))] * 2, NUCLEOTIDE, True),
         (family(4, 1200, letters=BASES), NUCLEOTIDE, False),

@@ -28,7 +28,7 @@ def test_the_exported_model_computes_what_the_network_does():
 
     torch.manual_seed(0)
     network = Network(PROTEIN, 5, 16, (1, 4), 8, "cpu", 0)
-    sequences = Family.of_text(PROTEIN, [*family(2, 40), "B", "XW"])
+    sequences = Family.of_text(PROTEIN, [*family(2, 40), "B", "ZW"])
     bits = network.automaton_bits(network.embed(sequences, None, 0), sequences.starts)
     x, y, weights, extend = (tensor.detach().numpy() for tensor in bits)
     automaton = Evidence((Context(network.export()),)).automaton(sequences)

@@ -9,6 +9,7 @@ from colinea.stages.posteriors import BYTES_PER_DENSE_CELL, sparse_memory
 # Copies of the text, codes and column numbers; the tree and names; profiles being merged.
 _PER_RESIDUE, _PER_SEQUENCE, _PER_COLUMN_AND_LETTER = 32, 1000, 75
 _PER_EMBEDDED_RESIDUE = 1000
+_USUAL_BETWEEN_CLUSTERS = 250e6  # for each thread
 
 
 def quick_memory(family: Family, threads: int) -> float:
@@ -27,8 +28,12 @@ def between_clusters_memory(consensus: Family, threads: int, is_one_pass: bool) 
 
 
 def clustered_memory(family: Family, clusters: int, threads: int, is_one_pass: bool) -> float:
-    """For quick merges, and posteriors between so many clusters as wide as the usual row."""
+    """For quick merges, and posteriors between so many clusters as wide as the usual row.
+
+    Close sequences make far fewer clusters, so this is capped. The plan checks the real ones.
+    """
     if clusters < 2:
         return quick_memory(family, threads)
     sample = family.take(np.arange(0, len(family), max(len(family) // clusters, 1)))
-    return quick_memory(family, threads) + between_clusters_memory(sample, threads, is_one_pass)
+    between = between_clusters_memory(sample, threads, is_one_pass)
+    return quick_memory(family, threads) + min(between, _USUAL_BETWEEN_CLUSTERS * threads)

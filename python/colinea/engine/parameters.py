@@ -59,6 +59,7 @@ class Overlaps:
     least_overhang = 0.1  # the share of a host that must lie beyond its piece
     most_errors = 0.06  # edits per shared residue
     least_skipped = 20  # residues of a longer sequence that its isoform or transcript lacks
+    longest_gene = 3000  # residues; of a longer one it must lack least_overhang, as no genome does
     most_isoform_errors = 0.03  # the share of an isoform's residues that the longer one lacks
     margin = 4  # residues around its place, beside its edits, that a piece is aligned with
     checked_overhang = 1000  # residues beyond an overlap, which must be unlike the other sequence
@@ -81,7 +82,7 @@ class Clusters:
     saturated = 0.5
     # The divergence under which a merge is quick, by the number of proteins or of bases in all.
     # Deep profiles merge more surely, and long sequences have more anchors to gain from.
-    easy_by_count = (150, 600), (0.35, 0.58)
+    easy_by_count = (150, 600, 2400), (0.35, 0.47, 0.58)
     easy_by_bases = (20_000, 100_000, 400_000), (0.03, 0.12, 0.35)
 
 
@@ -213,8 +214,11 @@ class Polishing:
 
     near_identity = 0.85  # from here, mismatches between neighbours should be scattered
     match_credit, bad_stretch = 0.4, 3.5  # mismatches that a match makes up for, and that are a run
-    lost = 0.4  # the share of the median row's score, below which a row may have lost its place
+    lost = (
+        0.4  # the share of the median row's agreement with the rest, below which a row may be lost
+    )
     fewest_checked, share_checked = 32, 0.02  # the most rows of each kind, which bounds the time
+    most_residues = 300_000  # of the rows whose profile they are placed on, and of long suspects
     # Gap openings by which a new place must be better: beside a near copy, and for a lost row.
     least_gain, lost_gain = 0.25, 3
 

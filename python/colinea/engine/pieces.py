@@ -39,6 +39,8 @@ def find_pieces(family: Family, runtime: Runtime) -> Pieces | None:
     alphabet, lengths = family.alphabet, family.lengths
     sizes = len(alphabet.definite), Overlaps.kmer_size[alphabet], Overlaps.shortest[alphabet]
     overlaps = _core.find_overlaps(runtime.native, family.codes, family.starts, *sizes, Overlaps)
+    if not len(overlaps):
+        return None
     isoforms, overlaps = overlaps[overlaps[:, -1] < 0, :2], overlaps[overlaps[:, -1] >= 0]
     piece, host, start, end, errors = overlaps.T
     shared = np.minimum(end, lengths[host]) - np.maximum(start, 0)
@@ -50,6 +52,8 @@ def find_pieces(family: Family, runtime: Runtime) -> Pieces | None:
     has_host[isoforms[:, 0]] = True
     is_dovetail = ~is_within & ~has_host[piece] & ~has_host[host]
     dovetails = overlaps[is_dovetail][np.argsort(-shared[is_dovetail], kind="stable")]
+    if not (has_host.any() or len(dovetails)):
+        return None
     roots, offsets, slack = _link_contigs(family, dovetails, runtime)
 
     # Each piece takes the host with the fewest edits. Hosts are longer, so are settled before it.
@@ -79,7 +83,8 @@ def _true_isoforms(family: Family, pairs: Indices, runtime: Runtime) -> Indices:
         return pairs
     own, hosts = family.take(pairs[:, 0]), family.take(pairs[:, 1])
     partners = _align_pairs(own, hosts, letter_scoring(family.alphabet), runtime)
-    is_known = np.maximum(own.codes, hosts.codes[partners]) < len(family.alphabet.definite)
+    # A host's unknown letters are errors, since they cannot show where its isoforms belong.
+    is_known = own.codes < len(family.alphabet.definite)
     is_error = (partners < 0) | (is_known & (own.codes != hosts.codes[partners]))
     return pairs[
         count_in_stretches(is_error, own.starts) <= Overlaps.most_isoform_errors * own.lengths

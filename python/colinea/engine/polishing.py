@@ -4,12 +4,10 @@ An early merge knows only two sequences, and can stack what the rest of the fami
 apart, or miss their one shared domain. Such rows are placed again on the profile of all the others.
 """
 
-from typing import Any
-
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Columns, Doubles, Indices
+from colinea.data.arrays import Columns, Doubles, Indices, Mask
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -26,19 +24,20 @@ def polish(
     """Moves the rows that fit much better elsewhere. `neighbours` are the pairs merged quickly."""
     if len(family) < 3 or not len(neighbours):
         return layout
-    counts = layout.count_letters(family)
-    mismatched = _mismatched(family, layout, neighbours, runtime)
-    lost = np.intersect1d(_lost(family, layout, counts, scoring), neighbours)
+    mismatched, is_near = _mismatched(family, layout, neighbours, runtime)
+    lost = mismatched[:0] if is_near.all() else _lost(family, layout, neighbours[~is_near])
     # The longest stays, since it may alone show the order of the others' exons.
     suspects = np.setdiff1d(np.union1d(mismatched, lost), family.lengths.argmax())
     if not len(suspects):
         return layout
     others = np.setdiff1d(np.arange(len(family)), suspects)
-    rest, rest_layout = family.take(others), layout.take(others)
+    step = 1 + int(family.lengths[others].sum()) // Polishing.most_residues
+    sample = np.union1d(others[:: min(step, -(-len(others) // 2))], family.lengths.argmax())
+    rest, rest_layout = family.take(sample), layout.take(sample)
     own, old = family.take(suspects), layout.take(suspects)
     quiet = runtime.without_progress()
     new = Backbone(rest, rest_layout, scoring, quiet).place(own, fragments=False)
-    counts -= old.count_letters(own)
+    counts = rest_layout.count_letters(rest)
     gains = _fits(own, new, counts, scoring) - _fits(own, old.columns, counts, scoring)
     least = np.where(np.isin(suspects, mismatched), Polishing.least_gain, Polishing.lost_gain)
     is_moved = gains > least * scoring.gap_open
@@ -46,7 +45,7 @@ def polish(
         return layout
     placed = np.where(is_moved.repeat(own.lengths), new, old.columns)
     columns, moved, width = lay_out_insertions(own, placed, layout.width, quiet)
-    rows = rest_layout.moved(moved, width).followed_by(Layout(columns, own.starts, width))
+    rows = layout.take(others).moved(moved, width).followed_by(Layout(columns, own.starts, width))
     return rows.take(np.argsort(np.concatenate([others, suspects])))
 
 
@@ -59,11 +58,14 @@ def gather_shared_gaps(family: Family, layout: Layout, runtime: Runtime) -> Layo
 
 
 def _most_checked(family: Family) -> int:
-    return Polishing.fewest_checked + int(Polishing.share_checked * len(family))
+    affordable = Polishing.most_residues * len(family) // (4 * len(family.codes))
+    return min(Polishing.fewest_checked, affordable) + int(Polishing.share_checked * len(family))
 
 
-def _mismatched(family: Family, layout: Layout, neighbours: Indices, runtime: Runtime) -> Indices:
-    """The rows that disagree with a near copy in one stretch."""
+def _mismatched(
+    family: Family, layout: Layout, neighbours: Indices, runtime: Runtime
+) -> tuple[Indices, Mask]:
+    """The rows that disagree with a near copy in one stretch, and which pairs are near copies."""
     identities, stretches = _core.count_mismatches(
         runtime.native,
         family.codes,
@@ -73,42 +75,42 @@ def _mismatched(family: Family, layout: Layout, neighbours: Indices, runtime: Ru
         len(family.alphabet.definite),
         Polishing.match_credit,
     ).T
-    stretches = stretches * (identities > Polishing.near_identity)
+    is_near = identities > Polishing.near_identity
+    stretches = stretches * is_near
     worst = np.argsort(-stretches, kind="stable")[: _most_checked(family)]
-    return np.unique(neighbours[worst[stretches[worst] >= Polishing.bad_stretch]])
+    return np.unique(neighbours[worst[stretches[worst] >= Polishing.bad_stretch]]), is_near
 
 
-def _lost(family: Family, layout: Layout, counts: Indices, scoring: Scoring) -> Indices:
-    """The rows that share far less with the others than most rows do."""
-    fits = _fits(family, layout.columns, counts, scoring, with_gaps=False)
-    least = np.argsort(fits, kind="stable")[: _most_checked(family)]
-    return least[fits[least] < Polishing.lost * np.median(fits)]
-
-
-def _fits(
-    family: Family, columns: Columns, counts: Indices, scoring: Scoring, with_gaps: bool = True
-) -> Doubles:
-    """Each row's mean score against rows with these letter counts. An insertion is at column -1.
-
-    Without gaps, the rows are among those counted, and only their good columns are summed.
-    """
-    matrix = scoring.matrix.over(family.alphabet).scores.copy()
-    matrix[-1] = matrix[:, -1] = 0
-    depths = counts.sum(axis=1)
-    table = np.einsum("ca,ab->cb", counts, matrix)
-    table = table if with_gaps else (table - np.diag(matrix)).clip(0)
-    table = np.pad(table / depths.max(), ((0, 1), (0, 0)))
-    # The occupancy before each column, which is what a gap across it faces.
-    before = np.append(0, np.cumsum(depths / depths.max()))
-    fits = []
+def _lost(family: Family, layout: Layout, candidates: Indices) -> Indices:
+    """Those of the candidates that share far fewer conserved letters than most rows do."""
+    counts = layout.count_letters(family)
+    table = np.square((counts - 1) / len(family), dtype=np.float32).ravel()
+    agreement = np.empty(len(family))
     for first, last in stretch_blocks(family.starts):
         block = slice(family.starts[first], family.starts[last])
-        own, rows = columns[block], np.arange(last - first).repeat(family.lengths[first:last])
-        fit: Any = np.bincount(rows, table[own, family.codes[block]], last - first)
-        if with_gaps:
-            placed = np.flatnonzero(own >= 0)
-            skipped = before[own[placed[1:]]] - before[own[placed[:-1]] + 1]
-            gaps = np.minimum(skipped + (np.diff(placed) > 1), 1) * (np.diff(rows[placed]) == 0)
-            fit = fit - scoring.gap_open * np.bincount(rows[placed[1:]], gaps, last - first)
-        fits.append(fit)
-    return np.concatenate(fits)
+        shared = table.take(layout.columns[block] * np.int64(counts.shape[1]) + family.codes[block])
+        agreement[first:last] = np.add.reduceat(
+            shared, family.starts[first:last] - block.start, dtype=np.float64
+        )
+    least = np.argsort(agreement, kind="stable")[: _most_checked(family)]
+    lost = least[agreement[least] < Polishing.lost * np.median(agreement)]
+    return np.intersect1d(lost, candidates)
+
+
+def _fits(family: Family, columns: Columns, counts: Indices, scoring: Scoring) -> Doubles:
+    """Each row's mean score against rows with these letter counts. An insertion is at column -1."""
+    definite = list(scoring.matrix.encode(family.alphabet.definite.encode()))
+    placed = np.flatnonzero(columns >= 0)
+    rows = np.arange(len(family)).repeat(family.lengths)[placed]
+    own, codes, depths = columns[placed], family.codes[placed], counts.sum(axis=1)
+    scores = np.zeros((counts.shape[1], len(definite)))
+    scores[: len(definite)] = scoring.matrix.scores[np.ix_(definite, definite)]
+    matched = np.einsum("ia,ia->i", counts[own, : len(definite)], scores[codes]) / depths.max()
+
+    # A gap is charged for the occupancy that it faces, up to that of one full column.
+    before = np.append(0, np.cumsum(depths / depths.max()))
+    skipped = before[own[1:]] - before[own[:-1] + 1]
+    gaps = np.minimum(skipped + (np.diff(placed) > 1), 1) * (np.diff(rows) == 0)
+    matched[1:] -= scoring.gap_open * gaps
+    fits: Doubles = np.bincount(rows, matched, len(family)).astype(np.float64)
+    return fits

@@ -44,7 +44,7 @@ def context_log_odds(family: Family, runtime: Runtime) -> float:
 
 
 def _prediction_gain(sample: Family, runtime: Runtime) -> float:
-    """By how many nats a small network predicts amino acids better than their frequencies do."""
+    """By how many nats a network predicts amino acids better than natural or even frequencies do."""
     weights = _weights()
     letters = context.letter_inputs(PROTEIN)[sample.codes]
     hidden = np.tile(weights["window_bias"], (len(letters), 1))
@@ -53,7 +53,9 @@ def _prediction_gain(sample: Family, runtime: Runtime) -> float:
     _core.convolve(runtime.native, weights["output"], 1, hidden, sample.starts, logits)
     logits = logits[:, : len(PROTEIN.definite)]
     logits = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
-    return float(((logits - weights["background"]) * letters[:, :-1]).sum())
+    known = letters[:, :-1]
+    guesses = (known * weights["background"]).sum(), -np.log(len(PROTEIN.definite)) * known.sum()
+    return float((logits * known).sum() - max(guesses))
 
 
 def _markov_gain(codes: Codes) -> float:
