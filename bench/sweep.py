@@ -78,7 +78,10 @@ def main():
             residues = sum(len(alignment.layout.columns) for alignment in found)
             sp = shared_sp(found, truths)
             step = shared_sp(found, before[0]) - before[1] if before else 0
-            print(f"{identity}\t{size}\t{sp:.1f}\t{step:+.1f}\t{1e6 * seconds / residues:.1f}", flush=True)
+            print(
+                f"{identity}\t{size}\t{sp:.1f}\t{step:+.1f}\t{1e6 * seconds / residues:.1f}",
+                flush=True,
+            )
             before = truths, sp
 
 

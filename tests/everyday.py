@@ -1,6 +1,7 @@
 """Seeded families of the kinds that people bring, each as the gapped rows of its true alignment."""
 
 import random
+from itertools import pairwise
 
 from simulate import AMINO_ACIDS, BASES
 
@@ -38,7 +39,7 @@ def isoforms(generator):
     ends = [0]
     for _ in range(generator.randint(5, 14)):
         ends.append(ends[-1] + generator.randint(25, 90))
-    exons = list(zip(ends, ends[1:], strict=False))
+    exons = list(pairwise(ends))
     whole = text(generator, ends[-1], AMINO_ACIDS)
     skipped = (
         generator.sample(exons, generator.randint(1, 3)) for _ in range(generator.randint(2, 7))

@@ -28,7 +28,7 @@ def mean_sp(families, method="auto", **settings):
 
 def test_consistency_is_guarded(monkeypatch):
     families = [tree_family(16, 150, seed, change=0.2) for seed in range(12)]
-    least = 56.8
+    least = 69.1
     assert mean_sp(families) > least
 
     def direct_support(self, first, second):

@@ -73,9 +73,15 @@ AWKWARD = ["same name", "same name", "same_name_2", "#=GF x", "", "it's (a:1,b);
 AWKWARD += ["\ufeff", ">P1;x"]
 
 
-@pytest.mark.parametrize(
-    "format", ["clustal", "stockholm", "phylip", "nexus", "msf", "pir", "modeller"]
-)
+def test_nexus_has_distinct_labels_and_keeps_the_whole_headers():
+    alignment = colinea.read_alignment(zip(AWKWARD, true_alignment(9, 70), strict=True))
+    with pytest.warns(colinea.ColineaWarning, match="cannot hold"):
+        text = written(alignment, "nexus")
+    assert len({record.id for record in AlignIO.read(io.StringIO(text), "nexus")}) == 9
+    assert read(text) == alignment
+
+
+@pytest.mark.parametrize("format", ["clustal", "stockholm", "phylip", "msf", "pir", "modeller"])
 def test_names_that_do_not_fit_are_reported_and_never_merged(format):
     alignment = colinea.read_alignment(zip(AWKWARD, true_alignment(9, 70), strict=True))
     with pytest.warns(colinea.ColineaWarning, match=r"record 2 \('same name'\).*cannot hold"):
@@ -83,7 +89,7 @@ def test_names_that_do_not_fit_are_reported_and_never_merged(format):
     assert (back.rows, len(set(back.names))) == (alignment.rows, 9)
 
 
-@pytest.mark.parametrize("format", ["stockholm", "pir", "modeller"])
+@pytest.mark.parametrize("format", ["stockholm", "nexus", "pir", "modeller"])
 def test_descriptions_survive_where_there_is_room(format):
     alignment = colinea.read_alignment({"a it's from yeast": "MKV", "b": "M-V"})
     assert read(written(alignment, format)) == alignment

@@ -129,3 +129,26 @@ def test_training_leaves_pytorch_as_it_was(tmp_path):
     before = torch.get_num_threads(), torch.get_rng_state().tolist()
     fit(*load_references([tmp_path]), Recipe(steps=1, pairs_per_step=1), Runtime(3))
     assert (torch.get_num_threads(), torch.get_rng_state().tolist()) == before
+
+
+def test_training_goes_on_from_a_model_and_learns_from_families(colinea_main, tmp_path):
+    (tmp_path / "a.fa").write_text(fasta(true_alignment(2)))
+    (tmp_path / "families").mkdir()
+    for seed in range(30):
+        (tmp_path / "families" / f"{seed}.fa").write_text(fasta(enciphered(seed)))
+    (start := shipped_model("protein")).save(tmp_path / "start")
+
+    def trained(*settings):
+        options = "--families", tmp_path / "families", "--start", tmp_path / "start", "-t", 1
+        for setting in ("pairs_per_step=8", "taught=0.9", "learning_rate=0.03", *settings):
+            options += "--set", setting
+        options += "--recipe", "refined_protein", "-o", tmp_path / "m"
+        assert colinea_main("train", tmp_path / "a.fa", *options)[0] == 0
+        return ContextModel.read(tmp_path / "m")
+
+    kept = trained("steps=1", "averaged=1")
+    np.testing.assert_allclose(kept.arrays["window"], start.arrays["window"], atol=1e-3)
+    assert trained("steps=60", "averaged=0").recipe.endswith(start.recipe)
+    unseen, model = map(enciphered, range(100, 110)), str(tmp_path / "m")
+    scores = [colinea.score(colinea.align(rows, model=model), rows).sp for rows in unseen]
+    assert np.mean(scores) > 0.8

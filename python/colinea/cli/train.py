@@ -22,6 +22,7 @@ from colinea.training.validate import validate
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the command's options."""
     add = parser.add_argument
     about = "alignments, tables of pairs (.tsv), or folders of them"
     add("references", nargs="+", type=Path, metavar="REF", help=about)
@@ -71,6 +72,7 @@ def _families(arguments: argparse.Namespace, alphabet: Alphabet) -> list[Referen
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Fits a model, saves it, and reports its accuracy on the held-out references."""
     if not find_spec("torch"):
         raise ColineaError(
             'training needs PyTorch; in Colinea\'s folder, run: pip install ".[train]"'
@@ -81,6 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
         *arguments.references,
         arguments.unlabelled,
         arguments.teacher,
+        arguments.start,
         *(arguments.families or ()),
     )
     check_targets(arguments.output, inputs=inputs)

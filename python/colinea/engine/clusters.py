@@ -55,7 +55,7 @@ def divide(
 
 
 def _splits(tree: Tree, labels: Indices, most: int) -> Mask:
-    """Which joins to undo: those that mix labels, the largest first, until there are `most` parts."""
+    """Which joins to undo: those that mix labels, the largest first, for up to `most` parts."""
     count, shared = tree.leaf_count, labels.tolist()  # each node's one label, or -1
     for left, right in tree.joins:
         shared.append(shared[left] if shared[left] == shared[right] else -1)

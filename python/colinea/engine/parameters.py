@@ -82,7 +82,7 @@ class Clusters:
     saturated = 0.5
     # The divergence under which a merge is quick, by the number of proteins or of bases in all.
     # Deep profiles merge more surely, and long sequences have more anchors to gain from.
-    easy_by_count = (150, 600, 2400), (0.35, 0.47, 0.58)
+    easy_by_count = (150, 600, 2400, 9600), (0.35, 0.44, 0.51, 0.58)
     easy_by_bases = (20_000, 100_000, 400_000), (0.03, 0.12, 0.35)
 
 
@@ -163,12 +163,8 @@ class Consistency:
     weight_power = 0.5  # of Clustal W's sequence weights, which overrate outliers
     # Nucleotide sequences. Their pairs say little alone, but a second round takes cubic time.
     most_with_second_round = 40
-    gap = (
-        0.15  # the cost of a gap, in matched columns; it keeps residues from straying for a trifle
-    )
-    near_identity = (
-        0.9  # from here, two sequences that each have a stretch of their own are isoforms
-    )
+    gap = 0.15  # the cost of a gap, in matched columns; no residue then strays for a trifle
+    near_identity = 0.9  # from here, two sequences that each have a stretch alone are isoforms
     cells_per_thread = 100_000  # of posteriors; fewer do not pay for a Python thread
 
 
@@ -214,9 +210,7 @@ class Polishing:
 
     near_identity = 0.85  # from here, mismatches between neighbours should be scattered
     match_credit, bad_stretch = 0.4, 3.5  # mismatches that a match makes up for, and that are a run
-    lost = (
-        0.4  # the share of the median row's agreement with the rest, below which a row may be lost
-    )
+    lost = 0.4  # the share of the median row's agreement with the rest, below which one may be lost
     fewest_checked, share_checked = 32, 0.02  # the most rows of each kind, which bounds the time
     most_residues = 300_000  # of the rows whose profile they are placed on, and of long suspects
     # Gap openings by which a new place must be better: beside a near copy, and for a lost row.

@@ -29,13 +29,11 @@ class Pieces:
 
     scaffolds: Selection  # whole sequences and contigs; and the one that each sequence is on
     offsets: Indices  # of each sequence's start in its scaffold
-    slack: (
-        Indices  # the residues by which that may be wrong; -1 for a sequence that is its scaffold
-    )
+    slack: Indices  # residues by which that may be wrong; -1 for a sequence that is its scaffold
 
 
 def find_pieces(family: Family, runtime: Runtime) -> Pieces | None:
-    """Finds the sequences that lie within a longer one or overlap another; None if there are none."""
+    """Finds the sequences that lie within a longer one or overlap another, if there are any."""
     alphabet, lengths = family.alphabet, family.lengths
     sizes = len(alphabet.definite), Overlaps.kmer_size[alphabet], Overlaps.shortest[alphabet]
     overlaps = _core.find_overlaps(runtime.native, family.codes, family.starts, *sizes, Overlaps)
@@ -184,7 +182,7 @@ def _end_to_end_if_unrelated(pieces: Pieces, runtime: Runtime) -> Pieces:
 def place_pieces(
     pieces: Pieces, family: Family, aligned: Layout, scoring: _core.LetterScoring, runtime: Runtime
 ) -> Layout:
-    """Turns a layout of the scaffolds into one of the family, by aligning each piece to its place."""
+    """Turns a layout of the scaffolds into the family's, by aligning each piece to its place."""
     scaffolds, origins = pieces.scaffolds
     loose, whole = np.flatnonzero(pieces.slack >= 0), np.flatnonzero(pieces.slack < 0)
     on, offsets, slack = origins[loose], pieces.offsets[loose], pieces.slack[loose]

@@ -44,7 +44,7 @@ def context_log_odds(family: Family, runtime: Runtime) -> float:
 
 
 def _prediction_gain(sample: Family, runtime: Runtime) -> float:
-    """By how many nats a network predicts amino acids better than natural or even frequencies do."""
+    """By how many nats a network predicts amino acids better than fixed frequencies do."""
     weights = _weights()
     letters = context.letter_inputs(PROTEIN)[sample.codes]
     hidden = np.tile(weights["window_bias"], (len(letters), 1))

@@ -1,10 +1,12 @@
-"""NEXUS, in.
+"""NEXUS, in, and the comment in which a written file keeps its whole headers.
 
 Biopython's parser takes time in the square of the taxa, renames repeated ones, refuses some real
 residues, such as selenocysteine, and stops at a fault in a tree or a set.
 """
 
 import re
+from collections.abc import Sequence
+from urllib.parse import quote, unquote
 
 from colinea.data.alphabets import NUCLEOTIDE
 from colinea.io.dots import spell_out
@@ -21,6 +23,27 @@ _LABEL = re.compile(r"""\s*+(?:'((?:[^']|'')*+)'|"([^"]*+)"|(\S++))(.*)""")
 _POLYMORPHISM = re.compile(r"[({]([A-Za-z,]++)[)}]")
 _AMBIGUITY_CODES = {frozenset(bases): code for code, bases in NUCLEOTIDE.ambiguous.items()}
 _NUCLEOTIDE_TYPES = ("dna", "rna", "nucleotide")
+_HEADERS = "colinea headers 1"
+# Brackets, quotes and semicolons are escaped, since programs heed them even in a comment.
+_PLAIN = " |:,=/()+@"
+
+
+def headers_comment(labels: Sequence[str], headers: Sequence[str]) -> str:
+    """Words a comment with each label's whole header, where they differ. Programs skip it."""
+    lines = [
+        f"{label} ={quote(header, _PLAIN, errors='surrogateescape')}\n"
+        for label, header in zip(labels, headers, strict=True)
+        if label != header
+    ]
+    return f"[{_HEADERS}\n{''.join(lines)}]\n" if lines else ""
+
+
+def _whole_headers(text: str) -> dict[str, str]:
+    comment = text.partition(f"[{_HEADERS}\n")[2].partition("]")[0]
+    entries = (line.strip().partition(" =") for line in comment.split("\n"))
+    headers = {label: unquote(header, errors="surrogateescape") for label, _, header in entries}
+    # An escaped line end would forge a record in any other format.
+    return {label: re.sub(r"[\r\n]", " ", header) for label, header in headers.items()}
 
 
 def _one_type(mixed: re.Match[str]) -> str:
@@ -67,8 +90,9 @@ def read_nexus(lines: list[Line]) -> Contents:
     if same and rows:
         first, mark = rows[0].encode("ascii"), same.encode("ascii")
         rows = [spell_out(row.encode("ascii"), first, mark).decode() for row in rows]
-    gap = options.get("gap") or "-"
-    return Contents([(name, row.replace(gap, "-")) for name, row in zip(names, rows, strict=True)])
+    gap, headers = options.get("gap") or "-", _whole_headers(text)
+    entries = zip(names, rows, strict=True)
+    return Contents([(headers.get(name, name), row.replace(gap, "-")) for name, row in entries])
 
 
 def _key(name: str) -> str:

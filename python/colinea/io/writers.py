@@ -16,6 +16,7 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Codes, Columns, Floats
 from colinea.data.markup import Marks, Markup
+from colinea.data.records import split_header
 from colinea.data.stretches import split_stretches
 from colinea.io.fasta import write_rows
 from colinea.io.letters import with_unknowns
@@ -128,14 +129,18 @@ def write_phylip(alignment: Alignment, stream: BinaryIO) -> list[str]:
 
 def write_nexus(alignment: Alignment, stream: BinaryIO) -> list[str]:
     """Writes a data block, with only the names and letters that MrBayes takes."""
-    sequence_type, names = alignment.known_type(), nexus_names(alignment.records.names)
+    from colinea.io.nexus import headers_comment
+
+    records = alignment.records
+    sequence_type, names = alignment.known_type(), nexus_names(records.names)
     refused = _NO_NEXUS_AMINO_ACIDS if sequence_type == "protein" else _NO_NEXUS_BASES
     alignment, warnings = with_unknowns(alignment, refused, "NEXUS")
     stream.write(b"#NEXUS\nbegin data;\n  dimensions ntax=%d nchar=%d;\n" % alignment.shape)
     stream.write(b"  format datatype=%b missing=? gap=-;\nmatrix\n" % sequence_type.encode())
     write_rows(stream, iter(_padded(names)), _lines(alignment))
-    stream.write(b";\nend;\n")
-    return warn_of_changed_names(alignment.records, names, "NEXUS") + warnings
+    stream.write(b";\nend;\n" + headers_comment(names, records.names).encode())
+    first_words = replace(records, names=[split_header(name)[0] for name in records.names])
+    return warn_of_changed_names(first_words, names, "NEXUS") + warnings
 
 
 def _posterior_marks(confidence: Floats) -> Codes:

@@ -33,6 +33,7 @@ class Amps(Method):
     iterations: Count = 0  # how often each sequence is realigned with the rest
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        """Adds the sequences one by one, or up a tree, in the order of their pairs' scores."""
         matrix = matrix_for(family.alphabet, self.matrix, self.nucleotide_matrix).non_negative()
         penalty = self.gap_penalty if family.alphabet is PROTEIN else self.nucleotide_gap_penalty
         scoring = Scoring(matrix, penalty, 0)
@@ -60,6 +61,7 @@ class Amps(Method):
         return cluster(scores.max() - scores, single_linkage)
 
     def memory_needed(self, family: Family, threads: int) -> float:
+        """Bytes for the merges, and for the shuffled copies."""
         # A vector of scores for each letter and residue of the shuffled sequence, on each thread.
         shuffling = float(family.lengths.max()) * (16 * self.shuffles + 2000 * threads)
         return merging_memory(family) + shuffling

@@ -45,6 +45,7 @@ class Palign(Method):
         return {"structure": load_states(self.secondary_structure, records)}
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        """Adds the sequences in turn, and keeps the k best alignments at each step."""
         scores = matrix_for(family.alphabet, self.matrix, self.nucleotide_matrix).scores
         if self.secondary_structure is not None:
             family, scores = self._with_structure(family, scores)
@@ -65,6 +66,7 @@ class Palign(Method):
         return replace(family, codes=codes), (1 - weight) * residue_part + weight * state_part
 
     def memory_needed(self, family: Family, threads: int) -> float:
+        """Bytes for the pairs' scores, the DP tables and the candidates."""
         longest = float(family.lengths.max())
         tables = 1.5 * BYTES_PER_CELL * longest**2 * min(threads, self.k)
         candidates = self.k * (16.0 * len(family.codes) + (1000 + 4 * self.k) * longest)

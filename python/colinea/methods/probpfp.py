@@ -50,6 +50,7 @@ class ProbPfp(Method):
     refinements: Count = 10
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        """Fits the pair-HMM to the family, and merges by the combined posteriors."""
         hmm, details = self._fit(family, runtime) if self.swarm else (PairHmm(), {})
         posteriors = blend(
             compute_posteriors(family, hmm, runtime),
@@ -101,4 +102,5 @@ class ProbPfp(Method):
         return sample, np.searchsorted(members, pairs)
 
     def memory_needed(self, family: Family, threads: int) -> float:
+        """Bytes for the posteriors of all pairs, and for the swarm."""
         return posterior_memory(family, threads, copies=4) + 1000.0 * self.particles

@@ -59,10 +59,12 @@ class Pieces:
 
     @cached_property
     def posteriors(self) -> Posteriors:
+        """The match posteriors of all pairs, under the published pair-HMM."""
         return compute_posteriors(self.family, PairHmm(), self.runtime)
 
     @cached_property
     def library(self) -> Library:
+        """Those posteriors, extended by consistency."""
         return extend_library(self.family, self.posteriors, self.runtime)
 
 
@@ -82,12 +84,14 @@ class Strategy(Method):
     constraint_weight: Cost = 30.0
 
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:
+        """Runs the strategy's stages in order."""
         pieces = Pieces(family, runtime)
         tree = tree or self.guide_tree(self.similarities(pieces))
         aligner = self.aligner(family, tree, pieces.library if self.consistency else None, runtime)
         return Result(self.refine(align_progressively(tree, aligner, runtime), tree, aligner), tree)
 
     def similarities(self, pieces: Pieces) -> Doubles:
+        """The first stage: a symmetric table of the sequences' similarities."""
         family, runtime = pieces.family, pieces.runtime
         match self.similarity:
             case "FULL":
@@ -114,6 +118,7 @@ class Strategy(Method):
         return (table + table.T) / 2
 
     def guide_tree(self, similarities: Doubles) -> Tree:
+        """The second stage: the tree that orders the merges."""
         build = self.clustering if callable(self.clustering) else CLUSTERINGS[self.clustering]
         tree = build(1 - similarities)
         if not isinstance(tree, Tree) or tree.leaf_count != len(similarities):
@@ -128,6 +133,7 @@ class Strategy(Method):
         runtime: Runtime,
         known: KnownMerges | None = None,
     ) -> ClustalAligner:
+        """Makes what merges two groups under this strategy's scoring."""
         gaps = self.gap_open, self.gap_extend
         if family.alphabet is not PROTEIN:
             gaps = self.nucleotide_gap_open, self.nucleotide_gap_extend
@@ -135,6 +141,7 @@ class Strategy(Method):
         return ClustalAligner(family, tree, costs, runtime, library, known)
 
     def refine(self, layout: Layout, tree: Tree, aligner: GroupAligner) -> Layout:
+        """The last stage: realigns splits of the alignment, if the strategy iterates."""
         if callable(self.refinement):
             refined = self.refinement(layout, tree, aligner)
             if not isinstance(refined, Layout) or not np.array_equal(refined.starts, layout.starts):
@@ -152,5 +159,6 @@ class Strategy(Method):
         )
 
     def memory_needed(self, family: Family, threads: int) -> float:
+        """Bytes for the merges, and for any posteriors."""
         copies = 8 if self.consistency else 1 if self.similarity == "PROBA" else 0
         return merging_memory(family) + (copies and posterior_memory(family, threads, copies))

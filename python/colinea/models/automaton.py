@@ -69,4 +69,5 @@ def flank_lengths(starts: Indices) -> tuple[Indices, Indices]:
 
 
 class PairModel(Protocol):
-    def automaton(self, family: Family) -> Automaton: ...
+    def automaton(self, family: Family) -> Automaton:
+        """The weights of the forward-backward kernel for this family."""

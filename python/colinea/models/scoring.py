@@ -54,6 +54,7 @@ class SubstitutionMatrix:
         )
 
     def encode(self, residues: bytes) -> bytes:
+        """Turns residues into this matrix's row numbers."""
         codes = residues.translate(self._table)
         if _UNSCORED in codes:
             raise InputError(
@@ -101,6 +102,7 @@ def _named_matrix(name: str) -> SubstitutionMatrix:
 
 
 def load_matrix(matrix: MatrixLike) -> SubstitutionMatrix:
+    """Makes a matrix of a name, a mapping of letter pairs, or a Biopython matrix."""
     if isinstance(matrix, SubstitutionMatrix):
         return matrix
     if isinstance(matrix, str):
@@ -158,6 +160,7 @@ def _named_scoring(name: str, gap_open: float, gap_extend: float) -> Scoring:
 
 
 def load_scoring(matrix: MatrixLike, gap_open: float, gap_extend: float) -> Scoring:
+    """Makes a scoring of any form of matrix and two gap costs."""
     if isinstance(matrix, str):
         return _named_scoring(matrix, gap_open, gap_extend)
     return Scoring(load_matrix(matrix), gap_open, gap_extend)

@@ -12,7 +12,7 @@ from colinea.pipeline.strands import Oriented
 
 
 def _place(probes: bytes, reference: bytes, count: int, from_end: bool) -> int | None:
-    """Where in the reference this end of a sequence lies, by the first of its k-mers found there."""
+    """Where in the reference this end of a sequence lies, by its first k-mer found there."""
     size = Circles.kmer_size
     for start in range(0, min(count * size, len(probes) - size + 1), size):
         kmer = (
@@ -55,7 +55,7 @@ def settle_circles(oriented: Oriented, rotate: bool, runtime: Runtime) -> Orient
         probes = min(max(Circles.probes_in_all // len(records), 2), Circles.most_probes)
         if not (odd := [k for k, codes in circles if _looks_rotated(codes, reference, probes)]):
             return oriented
-        cause = "looks like a circle that starts elsewhere than the first record; --rotate would turn it"
+        cause = "looks like a circle cut open elsewhere than the first record; --rotate turns it"
         return oriented._replace(
             warnings=(*oriented.warnings, f"{records.describe(*odd)}: {cause}")
         )

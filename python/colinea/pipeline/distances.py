@@ -12,6 +12,7 @@ _CELLS_PER_BAND = 1 << 22
 
 
 def require_room_for_distances(records: Records) -> None:
+    """Refuses records whose table of distances cannot fit in memory."""
     require_memory(32 * len(records) ** 2, f"{records.source}: comparing {len(records):,} rows")
 
 

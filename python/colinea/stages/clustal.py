@@ -74,6 +74,7 @@ class ClustalAligner(GroupAligner):
         self._costs, self._library, self._known = costs, library, known
 
     def align(self, first: Group, second: Group) -> ColumnMerge:
+        """Merges two groups under Clustal W's scoring, or recalls the same merge."""
         # Which child of a node is the first does not matter.
         if (len(first.members), first.members.min()) > (len(second.members), second.members.min()):
             return self.align(second, first).flipped()

@@ -127,6 +127,7 @@ class PosteriorAligner(GroupAligner):
         self._posteriors = posteriors
 
     def align(self, first: Group, second: Group) -> ColumnMerge:
+        """Merges two groups for the largest sum of posteriors."""
         support = self.mean_posteriors(self._posteriors, first, second)
         return best_merge(support, first.width, second.width, self.runtime)
 
@@ -141,6 +142,7 @@ class MatrixAligner(GroupAligner):
         self._scores, self._penalty = matrix.scores.astype(np.float32), penalty
 
     def align(self, first: Group, second: Group) -> ColumnMerge:
+        """Merges two groups for the best score under the matrix and gap costs."""
         if len(first.members) > len(second.members):
             return self.align(second, first).flipped()
         gaps = [self._gap_costs(first), self._gap_costs(second)]

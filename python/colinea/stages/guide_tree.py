@@ -24,10 +24,12 @@ def plain_average_linkage(first: Doubles, second: Doubles, *_: int) -> Doubles:
 
 
 def single_linkage(first: Doubles, second: Doubles, *_: int) -> Doubles:
+    """The distance to a merged cluster, as that to its nearer part."""
     return np.minimum(first, second)
 
 
 def complete_linkage(first: Doubles, second: Doubles, *_: int) -> Doubles:
+    """The distance to a merged cluster, as that to its farther part."""
     return np.maximum(first, second)
 
 

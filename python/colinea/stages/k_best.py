@@ -34,6 +34,7 @@ class RankedPath(NamedTuple):
     steps: bytes
 
     def merge(self) -> ColumnMerge:
+        """The path as a merge of the two sides' columns."""
         steps = np.frombuffer(self.steps, np.uint8)
         first, second = np.flatnonzero(steps != INSERTION), np.flatnonzero(steps != DELETION)
         return ColumnMerge(first.astype(np.int32), second.astype(np.int32), len(steps))
@@ -61,6 +62,7 @@ def k_best_paths(
 def k_best_pairs(
     first: bytes, second: bytes, k: int, scoring: Scoring, mode: Mode, runtime: Runtime
 ) -> list[PairwiseAlignment]:
+    """Finds the k best alignments of two sequences, best first."""
     if k < 1:
         raise OptionError(f"k must be at least 1, not {k}")
     if mode not in ("global", "semi-global"):

@@ -46,6 +46,7 @@ class PairwiseAlignment:
 
     @property
     def rows(self) -> tuple[str, str]:
+        """The aligned parts of the two sequences, with their gaps."""
         first, second = self.residues
         (first_start, first_end), (second_start, second_end) = self.spans
         return (
@@ -65,6 +66,7 @@ def align_pair(
     runtime: Runtime,
     most_stored_cells: int = MOST_STORED_CELLS,
 ) -> PairwiseAlignment:
+    """Finds the best alignment of two sequences in this mode."""
     encode = scoring.matrix.encode
     score, x_start, x_end, y_start, y_end, path = _core.align_pair(
         runtime.native,
@@ -85,6 +87,7 @@ def align_pair(
 def score_all_pairs(
     sequences: Sequence[bytes], scoring: Scoring, mode: Mode, runtime: Runtime
 ) -> Doubles:
+    """Scores the best alignment of each two sequences, without tracing it."""
     codes = np.frombuffer(scoring.matrix.encode(b"".join(sequences)), np.uint8)
     starts = starts_of([len(sequence) for sequence in sequences])
     native = runtime.native_for("pairwise scores")
