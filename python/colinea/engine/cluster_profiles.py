@@ -29,17 +29,26 @@ class ClusterProfiles:
     def automaton(self, evidence: Evidence, runtime: Runtime) -> Automaton:
         """The automaton over the kept columns. Gaps are cheaper where a cluster has indels."""
         placed, is_kept = self.placed, self.is_kept
-        counts = np.bincount(placed.columns, minlength=placed.width)[is_kept, None].astype(
-            np.float32
-        )
+        counts = np.bincount(placed.columns, minlength=placed.width)[is_kept].astype(np.float32)
         embeddings = evidence.embed(self.sample, runtime)
-        means = [_column_sums(each, placed)[is_kept] / counts for each in embeddings]
-        sharpness = (1 + ClusterProfile.sharpening * (1 - 1 / counts)).astype(np.float32)
-        automaton = evidence.automaton_of(means, self.consensus.starts, sharpness)
+        means = [_column_sums(each, placed)[is_kept] / counts[:, None] for each in embeddings]
+        depths = (1 - 1 / counts) * self._diversities()  # 0 for one residue, or for copies
+        sharpness = 1 + ClusterProfile.sharpening * depths[:, None]
+        biases = ClusterProfile.match_bits[self.sample.alphabet] / 2 * depths
+        automaton = evidence.automaton_of(means, self.consensus.starts, sharpness, biases)
         broken = _breaks(placed, is_kept) / (placed.coverage()[is_kept] + 1)
         attraction = 1 + ClusterProfile.gap_attraction * broken[:, None]
         automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= attraction
         return automaton
+
+    def _diversities(self) -> Floats:
+        """For each kept column, from 0 to 1, how far its cluster's rows are from being copies."""
+        counts, firsts = self.placed.count_letters(self.sample)[self.is_kept], self.consensus.starts
+        agreeing = np.add.reduceat(counts.max(axis=1), firsts[:-1])
+        differing = 1 - agreeing / np.add.reduceat(counts.sum(axis=1), firsts[:-1])
+        shares = np.minimum(differing / ClusterProfile.diverse, 1).astype(np.float32)
+        diversities: Floats = shares.repeat(self.consensus.lengths)
+        return diversities
 
     def spread(self, top: Layout) -> Layout:
         """Turns a layout of the consensus sequences into that of the whole family."""

@@ -96,9 +96,12 @@ class DeepClusters:
 class ClusterProfile:
     """A cluster as one sequence."""
 
-    least_occupancy = 0.35  # the share of rows; sparser columns are left out, and packed later
+    least_occupancy = 0.25  # the share of rows; sparser columns are left out, and packed later
     most_residues = 500_000  # embedded for one cluster
     sharpening = 0.15  # the share by which a mean, being less noisy, may score more than a residue
+    # Added to a match of two deep columns. Mean scores fall as clusters grow diverse.
+    match_bits = {PROTEIN: 0.2, NUCLEOTIDE: 0}
+    diverse = 0.15  # the share of residues unlike the consensus, from which those two count fully
     gap_attraction = 40  # the odds by which a gap is likelier where all rows start or end an indel
 
 

@@ -19,7 +19,9 @@ from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton, Features,
 class Terms(NamedTuple):
     """One source's part of a path's score, in bits. Arrays have a row for each residue."""
 
-    x: Floats  # a match scores the dot product of one residue's x and the other's y
+    # A match scores the dot product of one residue's x and the other's y. They end in (bias, 1)
+    # and (1, bias), which adds both residues' biases.
+    x: Floats
     y: Floats
     weights: Floats  # the columns of Automaton.weights
     extend: Floats  # of each class of gap
@@ -57,7 +59,11 @@ class Evidence:
         return [source.embed(family, runtime) for source in self.sources]
 
     def automaton_of(
-        self, embeddings: Sequence[Floats], starts: Indices, sharpness: Floats | float = 1
+        self,
+        embeddings: Sequence[Floats],
+        starts: Indices,
+        sharpness: Floats | float = 1,
+        biases: Floats | float = 0,
     ) -> Automaton:
         """The automaton for embeddings of residues, or for their means over columns."""
         parts = [
@@ -72,7 +78,10 @@ class Evidence:
         short, long = (
             2 ** (each * self.gap_scales.extend) for each in np.sum(extends, axis=0).tolist()
         )
-        features = Features.of_bits(np.hstack(xs), np.hstack(ys))
+        x, y = np.hstack(xs), np.hstack(ys)
+        x[:, -2] += biases
+        y[:, -1] += biases
+        features = Features.of_bits(x, y)
         return Automaton(features, factors, (short, long), True, self.jump, self.kmer_odds)
 
     def automaton(self, family: Family, runtime: Runtime | None = None) -> Automaton:

@@ -167,14 +167,11 @@ def fit(
         },
         "embedded_layers": np.array(recipe.embedded_layers, np.float32),
     }
-    origin = (
-        (start.recipe or "a model of version 1, which names no recipe")
-        if start
-        else "random weights"
-    )
-    return ContextModel(arrays, recipe.language_model, f"{recipe}, from {origin}").tempered(
-        recipe.sharpness, recipe.match_bits, recipe.gap_bits
-    )
+    origin = "random weights"
+    if start:
+        origin = start.recipe or "a model of version 1, which names no recipe"
+    model = ContextModel(arrays, recipe.language_model, f"{recipe}, from {origin}")
+    return model.tempered(recipe.sharpness, recipe.match_bits, recipe.gap_bits)
 
 
 def _accumulate_gradient(
