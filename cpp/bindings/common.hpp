@@ -105,5 +105,6 @@ void bind_letter_profiles(py::module_& module);
 void bind_comparisons(py::module_& module);
 void bind_groups(py::module_& module);
 void bind_strands(py::module_& module);
+void bind_coding(py::module_& module);
 
 }  // namespace colinea

@@ -16,4 +16,5 @@ PYBIND11_MODULE(_core, module) {
   bind_comparisons(module);
   bind_groups(module);
   bind_strands(module);
+  bind_coding(module);
 }

@@ -329,3 +329,19 @@ class KnownKmers:
     def vote(
         self, runtime: Runtime, codes: _Codes, starts: _Indices, chosen: _Indices, samples: int
     ) -> _Indices: ...
+
+# Returns the posteriors, in the shape of the odds, and each sequence's log2 odds.
+def frame_posteriors(
+    runtime: Runtime, odds: _Floats, starts: _Indices, enter: float, leave: float, shift: float
+) -> tuple[_Floats, NDArray[np.float64]]: ...
+
+# The costs are open, extend, shift and mismatch. Returns the score, and a row for each step.
+def align_to_codons(
+    runtime: Runtime,
+    bases: _Codes,
+    codons: _Codes,
+    band: _Indices,
+    scores: NDArray[np.int32],
+    costs: Sequence[int],
+    local: bool,
+) -> tuple[int, NDArray[np.int32]]: ...

@@ -54,6 +54,10 @@ def warn_caller(messages: Sequence[str], depth: int = 1) -> None:
         warnings.warn(message, ColineaWarning, stacklevel=depth + 2)
 
 
+def _code_of(codon: bool, genetic_code: int | str | None) -> int | str | None:
+    return 1 if codon and genetic_code is None else genetic_code
+
+
 def prepare(
     method: str | Method,
     tree: object = None,
@@ -64,7 +68,7 @@ def prepare(
     """Sorts the keywords of `align` into options and the method's settings."""
     options = Options(
         tree=tree if tree is None or isinstance(tree, Tree) else load_tree(tree),
-        genetic_code=1 if codon and genetic_code is None else genetic_code,
+        genetic_code=_code_of(codon, genetic_code),
         **{
             field.name: keywords.pop(field.name)
             for field in fields(Options)
@@ -120,6 +124,8 @@ def add(
     fragments: bool = False,
     adjust_direction: bool = False,
     keep_direction: bool = False,
+    codon: bool = False,
+    genetic_code: int | str | None = None,
     threads: int | None = None,
     type: SequenceType | None = None,
     progress: Progress | None = None,
@@ -128,12 +134,14 @@ def add(
 
     With `keep_length` no column is added: each insertion is deleted, and listed in
     details["deleted"]. With `fragments`, a new sequence is expected to cover only a part.
+    `codon` adds coding DNA by its translation to an alignment of codons, as does a `genetic_code`.
 
     >>> add(["MKVLATWQRECH", "MK-LATWQRECH"], ["MKVLATWRECH"]).rows[2]
     'MKVLATW-RECH'
     """
+    code = _code_of(codon, genetic_code)
     extender = _extender(
-        alignment, type, threads, progress, fragments, adjust_direction, keep_direction
+        alignment, type, threads, progress, fragments, adjust_direction, keep_direction, code
     )
     if not keep_length:
         result = extender.add(load_records(sequences))
@@ -154,13 +162,16 @@ def add_in_parts(
     fragments: bool = False,
     adjust_direction: bool = False,
     keep_direction: bool = False,
+    codon: bool = False,
+    genetic_code: int | str | None = None,
     threads: int | None = None,
     type: SequenceType | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Alignment]:
     """As `add` with `keep_length`, in constant memory: yields the new rows alone, part by part."""
+    code = _code_of(codon, genetic_code)
     extender = _extender(
-        alignment, type, threads, progress, fragments, adjust_direction, keep_direction
+        alignment, type, threads, progress, fragments, adjust_direction, keep_direction, code
     )
     for part in extender.place(stream_records(sequences)):
         warn_caller(part.warnings)
@@ -189,6 +200,7 @@ def _extender(
     fragments: bool = False,
     adjust_direction: bool = False,
     keep_direction: bool = False,
+    genetic_code: int | str | None = None,
 ) -> "Extender":
     from colinea.pipeline.adding import Extender
 
@@ -200,6 +212,7 @@ def _extender(
         fragments,
         adjust_direction,
         keep_direction=keep_direction,
+        genetic_code=genetic_code,
     )
 
 

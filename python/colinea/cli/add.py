@@ -7,9 +7,12 @@ from itertools import chain
 from typing import BinaryIO
 
 from colinea.cli.options import (
+    add_codon_options,
     add_direction_option,
     add_output_options,
     add_run_options,
+    add_translation_option,
+    chosen_code,
     chosen_targets,
     require_one_stdin,
 )
@@ -37,6 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--deleted", metavar="FILE", help="report them in this table, and not as warnings")
     add("--fragments", action="store_true", help="each new sequence covers part of the alignment")
     add_direction_option(parser)
+    add_codon_options(parser, "add coding DNA by its translation, to an alignment of codons")
+    add_translation_option(parser)
     add_run_options(parser, seed=False)
 
 
@@ -57,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.fragments,
             arguments.adjust_direction,
             keep_direction=arguments.keep_direction,
+            genetic_code=chosen_code(arguments),
         )
         if not arguments.keep_length:
             alignment = extender.add(load_records(arguments.new))

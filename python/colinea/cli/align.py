@@ -8,6 +8,7 @@ from colinea.cli.options import (
     add_method_options,
     add_output_options,
     add_run_options,
+    add_translation_option,
     chosen_method,
     chosen_options,
     chosen_targets,
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_method_options(parser)
     add_run_options(parser)
     add_alignment_options(parser)
+    add_translation_option(parser)
     parser.add_argument("--tree-in", metavar="FILE", help="a guide tree to follow, in Newick")
     about = "write the ranked alignments of a method that gives several, as DIR/1.fa, 2.fa ..."
     parser.add_argument("--alternatives", type=Path, metavar="DIR", help=about)

@@ -150,6 +150,10 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 def chosen_targets(arguments: argparse.Namespace) -> dict[str, str]:
     """Reads the path for each product, the alignment's first. An unknown suffix is refused."""
     targets = {output_format(arguments.format, arguments.output): arguments.output}
+    if path := getattr(arguments, "translation", None):
+        if chosen_code(arguments) is None:
+            raise OptionError("--translation-out needs --codon")
+        targets["translation"] = path
     return targets | {key: path for key in EXTRA_OUTPUTS if (path := getattr(arguments, key))}
 
 
@@ -167,6 +171,18 @@ def add_codon_options(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument("--codon", action="store_true", help=meaning)
     about = "an NCBI number or name; implies --codon; default: 1"
     parser.add_argument("--genetic-code", metavar="CODE", help=about)
+
+
+def chosen_code(arguments: argparse.Namespace) -> str | int | None:
+    """Reads the genetic code that `add_codon_options` asks for, if any."""
+    code: str | None = arguments.genetic_code
+    return code or (1 if arguments.codon else None)
+
+
+def add_translation_option(parser: argparse.ArgumentParser) -> None:
+    """Declares --translation-out."""
+    about = "with --codon, write the alignment's translation, in FASTA"
+    parser.add_argument("--translation-out", dest="translation", metavar="FILE", help=about)
 
 
 def add_mask_option(parser: argparse.ArgumentParser) -> None:
@@ -195,7 +211,7 @@ def chosen_options(arguments: argparse.Namespace, tree: "Newick | None" = None) 
         adjust_direction=arguments.adjust_direction,
         keep_direction=arguments.keep_direction,
         rotate=arguments.rotate,
-        genetic_code=arguments.genetic_code or (1 if arguments.codon else None),
+        genetic_code=chosen_code(arguments),
         mask_below=arguments.mask_below,
     )
 

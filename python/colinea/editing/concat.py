@@ -14,12 +14,12 @@ from colinea.data.layout import Layout
 from colinea.data.records import Records, check_totals, describe_record, split_header
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
-from colinea.editing.codons import require_nucleotides
 from colinea.editing.convert import load_as
 from colinea.editing.genes import Gene, Genes, list_genes
 from colinea.editing.partitions import Partition, format_partitions, plain_names
 from colinea.io.streams import PathLike, open_output
 from colinea.io.targets import check_targets
+from colinea.pipeline.aligned_codons import require_nucleotides
 
 _SOURCE = "the supermatrix"
 # A gene's longest rows tell its type as well as all of them would.

@@ -21,7 +21,7 @@ class Criteria(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.genetic_code is not None:
-            from colinea.pipeline.codons import genetic_code
+            from colinea.evidence.genetic_codes import genetic_code
 
             genetic_code(self.genetic_code)  # refuses an unknown one
 

@@ -12,7 +12,6 @@ from colinea.data.errors import InputError
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
 from colinea.data.stretches import stretch_blocks
-from colinea.editing.codons import Codons, require_nucleotides
 from colinea.editing.convert import load_as
 from colinea.editing.criteria import Criteria, code_in_use
 from colinea.editing.masking import delete_residues, mask_residues
@@ -21,6 +20,7 @@ from colinea.editing.rows import coverage, encoded, representatives
 from colinea.io.sources import Source
 from colinea.io.streams import PathLike, open_output
 from colinea.io.targets import check_targets
+from colinea.pipeline.aligned_codons import Codons, require_nucleotides
 from colinea.pipeline.estimates import with_confidence
 
 

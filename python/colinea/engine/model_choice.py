@@ -1,6 +1,6 @@
 """Which models may score a family's pairs, by how identical the two sequences are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -89,11 +89,32 @@ def choose_models(
     if model:
         source = load_context(model, alphabet)
         return PairModels.of(Evidence((source,), gap_scales, ModelChoice.jump))
-    if context_log_odds(family, runtime) < ModelChoice.least_context_odds[alphabet]:
-        return models_around(None, alphabet, gap_scales)
-    context = shipped_context("protein" if alphabet is PROTEIN else "nucleotide")
+    context = None
+    if context_log_odds(family, runtime) >= ModelChoice.least_context_odds[alphabet]:
+        context = shipped_context("protein" if alphabet is PROTEIN else "nucleotide")
     with_kmers = alphabet is PROTEIN and len(family) <= ModelChoice.most_with_kmers
-    return models_around(context, alphabet, gap_scales, with_kmers)
+    models = models_around(context, alphabet, gap_scales, with_kmers)
+    return models if alphabet is PROTEIN else _with_translation(models, family, runtime)
+
+
+def _with_translation(models: PairModels, family: Family, runtime: Runtime) -> PairModels:
+    """If the family codes, each level also gets a model of proteins that are as far apart."""
+    from colinea.evidence.coding import Coding
+    from colinea.evidence.frame_parameters import Frames
+    from colinea.evidence.frames import gene_finder
+
+    if (finder := gene_finder(family, runtime)) is None:
+        return models
+    levels = []
+    for level in models.levels:
+        (bases,) = level.evidence.sources
+        protein: Source = shipped_context("protein")
+        is_close = level.least_identity >= ModelChoice.context_below[family.alphabet]
+        if is_close and isinstance(bases, Substitution):
+            protein = _substitution(PROTEIN, round(bases.distance * Frames.protein_distance, 2))
+        evidence = replace(level.evidence, sources=(Coding(bases, protein, finder),))
+        levels.append(level._replace(evidence=evidence))
+    return replace(models, levels=tuple(levels))
 
 
 def guess_identities(family: Family, pairs: Indices, runtime: Runtime) -> Doubles:

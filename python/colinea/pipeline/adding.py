@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from colinea.data.alignment import Alignment
+from colinea.data.alphabets import PROTEIN
 from colinea.data.arrays import Columns, starts_of
 from colinea.data.caching import cached_property
 from colinea.data.errors import InputError
@@ -22,16 +24,19 @@ from colinea.engine.parameters import Adding
 from colinea.engine.placement import Backbone
 from colinea.engine.quick_merges import scaled_scoring
 from colinea.io.tables import Insertion
-from colinea.methods.auto import Auto
 from colinea.methods.fast import Fast
 from colinea.models.automaton import GapScales
 from colinea.models.scoring import Scoring
-from colinea.pipeline.align import align_family, warn_of_empty_records
+from colinea.pipeline.align import align_by_default, warn_of_empty_records
 from colinea.pipeline.duplicates import encode_all, select_distinct
 from colinea.pipeline.estimates import with_confidence, with_tree
 from colinea.pipeline.memory import runtime_that_fits
 from colinea.pipeline.options import Options
 from colinea.pipeline.strands import Oriented, odd_strands, orient
+
+if TYPE_CHECKING:
+    from colinea.pipeline.aligned_codons import Codons
+    from colinea.pipeline.codons import Translation
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class Extender:
     adjust_direction: bool = False
     gap_scales: GapScales = GapScales()
     keep_direction: bool = False
+    genetic_code: int | str | None = None  # with one, genes are added by their translation
 
     def __post_init__(self) -> None:
         if not len(self.given.layout.columns):
@@ -62,6 +68,28 @@ class Extender:
     @cached_property
     def _scoring(self) -> Scoring:
         return scaled_scoring(self._family.alphabet, self.gap_scales)
+
+    @cached_property
+    def _codons(self) -> "Codons":
+        from colinea.pipeline.aligned_codons import Codons, require_nucleotides
+
+        assert self.genetic_code is not None
+        require_nucleotides(replace(self.given, type=self.type))
+        return Codons.of(self.given, self.genetic_code)
+
+    @cached_property
+    def _of_proteins(self) -> "Extender":
+        return replace(self, given=self._codons.proteins, given_type="protein", genetic_code=None)
+
+    @cached_property
+    def _genes(self) -> Family:
+        return self._codons.genes(self.given)
+
+    def _translate(self, new: Records) -> "Translation":
+        from colinea.pipeline.codons import translate
+
+        assert self.genetic_code is not None
+        return translate(new, self.genetic_code, self.runtime, self._genes)
 
     def _check_type(self, new: Records) -> None:
         if not self.given_type:
@@ -89,6 +117,7 @@ class Extender:
         warnings: Iterable[str],
         flipped: Iterable[int] = (),
         merged: Sequence[Alignment] = (),
+        /,
         **details: object,
     ) -> Alignment:
         alignment = Alignment(
@@ -100,29 +129,49 @@ class Extender:
             flipped=tuple(len(self.given) + index for index in flipped),
             annotation=carry_annotation([self.given, *merged], layout),
         )
+        if self.genetic_code is not None:
+            translation = self._codons.of(alignment, self.genetic_code).proteins
+            alignment = replace(
+                alignment, details={**alignment.details, "translation": translation}
+            )
         return with_tree(with_confidence(alignment, self.runtime.threads))
 
     def add(self, new: Records) -> Alignment:
         """Adds sequences below the old rows, with new columns for their insertions."""
         (new, flipped, warnings, _), family = self._prepare(new)
+        if self.genetic_code is None:
+            added, moved = self._lay_out(family, new.source)
+            rows = self.given.layout.moved(moved, added.width).followed_by(added)
+            return self._result(new, rows, warnings, flipped)
+        translation = self._translate(new)
+        proteins = encode_all(translation.proteins, PROTEIN)
+        added, moved = self._of_proteins._lay_out(proteins, new.source)
+        sites, moved_again = translation.lay_out_sites(added)
+        added, margin = translation.lay_out_bases(sites, partial(self._align_afresh, new.source))
+        old = np.arange(self.given.width, dtype=np.int32)
+        moved = margin + 3 * moved_again[moved][old // 3] + old % 3
+        rows = self.given.layout.moved(moved, max(added.width, int(moved[-1]) + 1))
+        warnings = (*self._codons.warn_of_broken_frames(), *warnings, *translation.warnings)
+        return self._result(new, rows.followed_by(added), warnings, flipped, **translation.details)
+
+    def _lay_out(self, family: Family, source: str) -> tuple[Layout, Columns]:
+        """The new rows, and the new place of each old column."""
         selection, layout = select_distinct(family), self.given.layout
         distinct, placed = selection.family, np.empty(0, np.int32)
-        runtime = self._runtime_with(distinct, new.source)
+        runtime = self._runtime_with(distinct, source)
         if len(distinct):
             backbone = Backbone(self._family, layout, self._scoring, runtime)
             if self.fragments:
                 placed = backbone.place(distinct, fragments=True)
             else:
-                placed = backbone.place_together(distinct, partial(self._align_afresh, new.source))
+                placed = backbone.place_together(distinct, partial(self._align_afresh, source))
         columns, moved, width = lay_out_insertions(distinct, placed, layout.width, runtime)
-        added = selection.restore(Layout(columns, distinct.starts, width))
-        return self._result(new, layout.moved(moved, width).followed_by(added), warnings, flipped)
+        return selection.restore(Layout(columns, distinct.starts, width)), moved
 
     def _align_afresh(self, source: str, family: Family) -> Layout:
         opening, extending = self.gap_scales
-        method = Auto(effort=Adding.effort, gap_open_scale=opening, gap_extend_scale=extending)
-        selection, result = align_family(family, method, self.runtime, source)
-        return selection.restore(result.layout)
+        scales = {"gap_open_scale": opening, "gap_extend_scale": extending}
+        return align_by_default(family, self.runtime, source, effort=Adding.effort, **scales)
 
     def merge(self, other: Alignment) -> Alignment:
         """Aligns another alignment with this one. The columns of each stay intact."""
@@ -137,17 +186,27 @@ class Extender:
         if 2 * len(odd) > len(other):
             first = self.given.records.source
             warnings.append(f"{other.records.source}: looks like the reverse complement of {first}")
-        return self._result(other.records, layout, warnings, merged=[other])
+        return self._result(other.records, layout, warnings, (), [other])
 
     def place(self, batches: Iterable[Records]) -> Iterator[Alignment]:
         """Places each batch in the old columns. Its insertions go to details["deleted"].
 
         A row depends on its own sequence alone, and so not on how the input is cut into batches.
         """
-        backbone = Backbone(self._family, self.given.layout, self._scoring, self.runtime)
-        for batch in batches:
+        old = self if self.genetic_code is None else self._of_proteins
+        backbone = Backbone(old._family, old.given.layout, old._scoring, self.runtime)
+        for number, batch in enumerate(batches):
             (new, flipped, warnings, _), family = self._prepare(batch)
-            columns = backbone.place(family, self.fragments)
+            details = {}
+            if self.genetic_code is None:
+                columns = backbone.place(family, self.fragments)
+            else:
+                translation = self._translate(new)
+                columns = backbone.place(encode_all(translation.proteins, PROTEIN), self.fragments)
+                columns = translation.place_bases(columns, self.given.width)
+                about_old = [] if number else self._codons.warn_of_broken_frames()
+                warnings = (*about_old, *warnings, *translation.warnings)
+                details = translation.details
             is_kept = columns >= 0
             letters = np.frombuffer(b"".join(new.residues), np.uint8)
             starts = starts_of(count_in_stretches(is_kept, new.starts))
@@ -156,7 +215,7 @@ class Extender:
                 Layout(columns[is_kept], starts, self.given.width),
                 self.type,
                 warnings,
-                details={"deleted": _insertions(new, columns)},
+                details={"deleted": _insertions(new, columns), **details},
                 flipped=flipped,
             )
 
@@ -172,7 +231,11 @@ class Extender:
             Layout(columns, starts, width),
             (warning for part in parts for warning in part.warnings),
             (part.records.preceding + row for part in parts for row in part.flipped),
-            deleted=[insertion for part in parts for insertion in part.details["deleted"]],
+            (),
+            **{
+                key: [each for part in parts for each in part.details[key]]
+                for key in parts[0].details
+            },
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from colinea.data.selection import Selection
 from colinea.data.sequence_type import SequenceType, alphabet_of, detect_type
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
+from colinea.methods.registry import resolve_method
 from colinea.pipeline.duplicates import encode_all, select_all, select_distinct
 from colinea.pipeline.estimates import ONE_LEAF, confidence_of, with_tree
 from colinea.pipeline.memory import runtime_that_fits
@@ -80,11 +82,15 @@ def _given_tree(options: Options, records: Records) -> Tree | None:
 
 def arrange(alignment: Alignment, options: Options) -> Alignment:
     """Masks columns and orders rows, as asked. Alternatives keep all their columns."""
-    alternatives = alignment.alternatives
+    alternatives, details = alignment.alternatives, dict(alignment.details)
+    translation = details.get("translation")
     if options.mask_below and len(alignment) > 1:
         is_kept = alignment.column_confidence >= options.mask_below
-        if options.genetic_code is not None:
-            is_kept = is_kept[::3].repeat(3)[: alignment.width]
+        if translation:
+            first, codons = details["first_codon_column"] // 3, is_kept[::3]
+            translation = translation[:, codons[first : first + translation.width]]
+            details["first_codon_column"] = 1  # untranslated ends have no confidence, so they go
+            is_kept = codons.repeat(3)[: alignment.width]
         alignment = alignment[:, is_kept]
         if not alignment.width:
             note = f"{alignment.records.source}: no column has a confidence of {options.mask_below}"
@@ -92,6 +98,9 @@ def arrange(alignment: Alignment, options: Options) -> Alignment:
     if options.order == "tree" and alignment.tree is not None:
         rows = alignment.tree.leaves_in_order()
         alignment, alternatives = alignment[rows], tuple(each[rows] for each in alternatives)
+        translation = translation and translation[rows]
+    if translation:
+        alignment = replace(alignment, details=details | {"translation": translation})
     return replace(alignment, alternatives=alternatives) if alternatives else alignment
 
 
@@ -162,16 +171,19 @@ def _align_codons(
     proteins = _align(translation.proteins, tracks, method, "protein", runtime, tree)
 
     def as_codons(each: Alignment) -> Alignment:
-        return Alignment(records, translation.spread(each.layout), sequence_type)
+        align_ends = partial(align_by_default, runtime=runtime, source=records.source)
+        return replace(translation.spread(each, align_ends), type=sequence_type)
 
-    return replace(
-        as_codons(proteins),
-        warnings=(*translation.warnings, *proteins.warnings),
-        alternatives=tuple(map(as_codons, proteins.alternatives)),
-        details={**proteins.details, "translation": proteins},
-        find_tree=proteins.find_tree,
-        find_confidence=partial(translation.spread_confidence, proteins),
+    alternatives = tuple(
+        Alignment(records, as_codons(each).layout, sequence_type) for each in proteins.alternatives
     )
+    return replace(as_codons(proteins), alternatives=alternatives, find_tree=proteins.find_tree)
+
+
+def align_by_default(family: Family, runtime: Runtime, source: str, **settings: Any) -> Layout:
+    """Aligns sequences by the default method, for a step that needs an alignment of its own."""
+    selection, result = align_family(family, resolve_method("auto", settings), runtime, source)
+    return selection.restore(result.layout)
 
 
 def _ungapped(family: Family) -> Layout:

@@ -1,190 +1,247 @@
 """Coding DNA as the protein that it spells, and the protein's alignment as one of codons."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, partial
-from itertools import pairwise, product
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from colinea import _core
 from colinea.data.alignment import Alignment
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.arrays import Codes, Floats, Indices, starts_of
-from colinea.data.errors import OptionError
+from colinea.data.arrays import Codes, Columns, Floats, Indices, Mask, starts_of
+from colinea.data.family import Family, positions_between
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
-from colinea.models.scoring import load_scoring
-from colinea.stages.pairwise import PairwiseAlignment, align_pair
+from colinea.data.stretches import count_in_stretches, split_stretches
+from colinea.engine.readings import Reading, read_genes
+from colinea.evidence.genetic_codes import genetic_code
+from colinea.pipeline.duplicates import encode_all, select_distinct
 
-_LETTERS = len(NUCLEOTIDE.letters)
-# BLOSUM62 scores that a stretch needs to show its frame: alone, and beside one that already has.
-# Unrelated proteins of 300 residues reach the first about once in 200 tries.
-_CONVINCING_ALONE, _CONVINCING_BESIDE = 50, 40
-_MOST_RELATIVES = 8
-_FARTHEST_MOVE = 3 * 20  # bases
-
-
-@cache
-def genetic_code(code: int | str) -> Codes:
-    """The amino acid of each codon of nucleotide codes; X where an ambiguous one has several."""
-    from Bio.Data import CodonTable
-
-    tables = {name.lower(): table for name, table in CodonTable.unambiguous_dna_by_name.items()}
-    tables |= {str(number): table for number, table in CodonTable.unambiguous_dna_by_id.items()}
-    if (table := tables.get(str(code).lower())) is None:
-        raise OptionError(
-            f"unknown genetic code {code!r}; give an NCBI number, such as 1, 2 or 11, or a name "
-            "such as 'Vertebrate Mitochondrial'"
-        )
-    meanings = [*NUCLEOTIDE.definite, *NUCLEOTIDE.ambiguous.values()]
-    letters = []
-    for bases in product(meanings, repeat=3):
-        options = {table.forward_table.get("".join(codon), "*") for codon in product(*bases)}
-        letters.append(options.pop() if len(options) == 1 else "X")
-    return np.frombuffer("".join(letters).encode(), np.uint8)
+# The kinds of site. A part is what a frameshift left of a codon. Loose bases were inserted, and
+# spare ones are a ragged start or end; these three have no residue in the protein that is aligned.
+_CODON, _PART, _LOOSE, _SPARE_START, _SPARE_END = range(5)
+_UNKNOWN = ord("X")
 
 
-def _translate(codes: Codes, table: Codes) -> bytes:
-    """Whole codons only."""
-    first, second, third = codes[: len(codes) // 3 * 3].reshape(-1, 3).T.astype(np.int16)
-    return table[(first * _LETTERS + second) * _LETTERS + third].tobytes()
+class _Sites(NamedTuple):
+    """A gene cut into sites, each of which gets three columns."""
+
+    kinds: Codes
+    letters: Codes
+    slots: Indices  # for each translated base: three times its site, and its place in that
+    untranslated: tuple[int, int]  # bases before the sites, and after
+
+
+def _cut(bases: Codes, reading: Reading, table: Codes) -> _Sites:
+    kinds: list[int] = []
+    codons, slots = [bases[:0]], [np.empty(0, np.int64)]
+
+    def add(kind: int, spelled: Codes, places: Indices) -> None:
+        slots.append(3 * len(kinds) + places)
+        kinds.extend([kind] * (len(spelled) // 3))
+        codons.append(spelled)
+
+    unknown = np.full(3, len(NUCLEOTIDE.letters) - 1, np.uint8)
+    at, before, after = reading.start, reading.start, len(bases) - reading.end
+    if 0 < before < 3:
+        add(_SPARE_START, unknown, np.arange(3 - before, 3))
+    for shift in reading.shifts:
+        add(_CODON, bases[at : shift.span[0]], np.arange(shift.span[0] - at))
+        if shift.loose < 0:
+            add(_LOOSE, unknown, np.arange(3))
+        places = np.flatnonzero(shift.places >> np.arange(3) & 1)
+        add(_PART, np.frombuffer(shift.codon, np.uint8), places)
+        if shift.loose > 0:
+            add(_LOOSE, unknown, np.arange(3))
+        at = shift.span[1]
+    add(_CODON, bases[at : reading.end], np.arange(reading.end - at))
+    if 0 < after < 3:
+        add(_SPARE_END if kinds else _PART, unknown, np.arange(after))
+    letters = table[tuple(np.concatenate(codons).reshape(-1, 3).T)]
+    ends = before * (before >= 3), after * (after >= 3)
+    return _Sites(np.array(kinds, np.uint8), letters, np.concatenate(slots), ends)
 
 
 @dataclass(frozen=True, eq=False)
 class Translation:
-    """Each residue of `proteins` stands for one to three bases. A part of a codon is an X."""
+    """The sites of some genes, end to end."""
 
-    proteins: Records
-    sizes: Codes  # the bases of each residue, end to end
-    warnings: tuple[str, ...]
+    records: Records
+    family: Family
+    readings: list[Reading]
+    kinds: Codes
+    letters: Codes  # a part has its relative's amino acid
+    starts: Indices  # of each row's sites
+    slots: Indices
+    untranslated: Indices  # a row for each gene
 
-    def spread(self, layout: Layout) -> Layout:
-        """From a layout of the proteins, that of the bases."""
-        sizes, offsets = self._fill_lone_codons(layout)
-        bounds = starts_of(sizes)
-        shifts = 3 * layout.columns + offsets - bounds[:-1]
-        columns = (np.arange(bounds[-1]) + shifts.repeat(sizes)).astype(np.int32)
-        return Layout(columns, bounds[layout.starts], 3 * layout.width).without_empty_columns()
+    @property
+    def _is_aligned(self) -> Mask:
+        return self.kinds <= _PART
 
-    def spread_confidence(self, proteins: Alignment) -> Floats:
-        return proteins.require_confidence().repeat(self._fill_lone_codons(proteins.layout)[0])
+    @property
+    def proteins(self) -> Records:
+        """What is aligned in the genes' place."""
+        starts = starts_of(count_in_stretches(self._is_aligned, self.starts))
+        residues = split_stretches(self.letters[self._is_aligned].tobytes(), starts)
+        return replace(self.records, residues=residues)
 
-    def _fill_lone_codons(self, layout: Layout) -> tuple[Indices, Indices]:
-        """Each residue's count of bases, and the gaps before them within its codon.
+    @property
+    def _translated(self) -> Indices:
+        before, after = self.untranslated.T
+        return positions_between(self.family.starts[:-1] + before, self.family.starts[1:] - after)
 
-        A column that holds only parts of codons would leave an empty column of bases, whose
-        removal would put every row out of frame. One part there takes bases from its neighbour.
+    @property
+    def details(self) -> dict[str, list[dict[str, Any]]]:
+        """The frameshifts and the untranslated ends. Records and positions count from 1."""
+
+        def about(row: int, **facts: int) -> dict[str, Any]:
+            number = self.records.preceding + row + 1
+            return {"record": number, "name": self.records.names[row], **facts}
+
+        return {
+            "frameshifts": [
+                about(row, position=shift.span[0] + 1, change=shift.change)
+                for row, reading in enumerate(self.readings)
+                for shift in reading.shifts
+            ],
+            "untranslated": [
+                about(row, before=before, after=after)
+                for row, (before, after) in enumerate(self.untranslated.tolist())
+                if before or after
+            ],
+        }
+
+    @property
+    def warnings(self) -> list[str]:
+        """A warning for each frameshifted record, and one for each other fault."""
+        describe = self.records.describe
+        warnings = [
+            f"{describe(row)}: looks frameshifted at "
+            + ", ".join(f"base {shift.span[0] + 1} ({shift.change:+})" for shift in reading.shifts)
+            + "; every base is kept"
+            for row, reading in enumerate(self.readings)
+            if reading.shifts
+        ]
+        is_stop = (self.letters == ord("*")) & (self.kinds == _CODON)
+        is_stop[:-1] &= self.kinds[1:] != _SPARE_END
+        is_stop[self.starts[1:][np.diff(self.starts) > 0] - 1] = False
+        is_mrna = self.untranslated.any(axis=1)
+        is_ragged = count_in_stretches(self.kinds >= _SPARE_START, self.starts) > 0
+        faults = {
+            "has a stop inside; it may be a pseudogene, or need another --genetic-code": (
+                count_in_stretches(is_stop, self.starts) > 0
+            ),
+            "has untranslated ends, which stand outside the codons; if it should have none, it "
+            "may be frameshifted or need another --genetic-code": is_mrna,
+            "is not whole codons, so it has a ragged end; every base is kept": is_ragged & ~is_mrna,
+        }
+        return warnings + [
+            f"{describe(*np.flatnonzero(has_fault).tolist())}: {fault}"
+            for fault, has_fault in faults.items()
+            if has_fault.any()
+        ]
+
+    def _place_sites(self, columns: Columns, width: int) -> Columns:
+        """From the columns of the proteins, those of all sites. Spare ones may lie just outside."""
+        placed = np.full(len(self.kinds), -1, np.int32)
+        placed[self._is_aligned] = columns
+        for kind, side in (_SPARE_START, 1), (_SPARE_END, -1):
+            spare = np.flatnonzero(self.kinds == kind)
+            beside = placed[spare + side]
+            placed[spare] = np.where((beside >= 0) & (beside - side < width), beside - side, -1)
+        return placed
+
+    def place_bases(self, columns: Columns, width: int) -> Columns:
+        """From the columns of the proteins, each base's within `width`; -1 where it has none."""
+        sites = self._place_sites(columns, -(-width // 3))[self.slots // 3]
+        bases = 3 * sites + self.slots % 3
+        placed = np.full(len(self.family.codes), -1, np.int32)
+        placed[self._translated] = np.where((sites >= 0) & (bases < width), bases, -1)
+        return placed
+
+    def lay_out_sites(self, proteins: Layout) -> tuple[Layout, Columns]:
+        """Makes room for the sites that were not aligned. Also gives each old column's place."""
+        placed = self._place_sites(proteins.columns, proteins.width)
+        columns, moved, width = _core.pack_insertions(placed, self.starts, proteins.width)
+        return Layout(columns, self.starts, width), moved
+
+    def lay_out_bases(self, sites: Layout, align: Callable[[Family], Layout]) -> tuple[Layout, int]:
+        """Spreads sites into codons, between the untranslated ends as `align` aligns them.
+
+        Also gives the column where the codons start, which is a multiple of three.
         """
-        sizes, offsets = self.sizes.astype(np.int64), np.zeros(len(self.sizes), np.int64)
-        whole = np.bincount(layout.columns[sizes == 3], minlength=layout.width)
-        parts = np.flatnonzero(sizes < 3)
-        rows = np.searchsorted(layout.starts, parts, "right") - 1
-        for part, row in zip(parts.tolist(), rows.tolist(), strict=True):
-            column, missing = layout.columns[part], 3 - self.sizes[part]
-            start, end = layout.starts[row : row + 2]
-            if part == start and part + 1 < end:
-                offsets[part] = missing
-            if whole[column] or column == layout.width - 1:
-                continue
-            for neighbour in (part + 1, part - 1):
-                is_in_row = start <= neighbour < end
-                if is_in_row and sizes[neighbour] == 3 and whole[layout.columns[neighbour]] > 1:
-                    sizes[part], offsets[part], whole[column] = 3, 0, 1
-                    sizes[neighbour] -= missing
-                    offsets[neighbour] = missing if neighbour > part else 0
-                    whole[layout.columns[neighbour]] -= 1
-                    break
-        return sizes, offsets
+        family, rows = self.family, np.arange(len(self.family))
+        before, after = self.untranslated.T
+        columns, margin = np.empty(len(family.codes), np.int32), 0
+        if before.any():
+            ends = align(family.stretches(rows, 0 * before, before))
+            margin = -(-ends.width // 3) * 3
+            firsts = family.starts[:-1]
+            columns[positions_between(firsts, firsts + before)] = ends.columns + margin - ends.width
+        columns[self._translated] = margin + 3 * sites.columns[self.slots // 3] + self.slots % 3
+        if after.any():
+            ends = align(family.stretches(rows, family.lengths - after, family.lengths))
+            lasts = family.starts[1:]
+            columns[positions_between(lasts - after, lasts)] = (
+                ends.columns + margin + 3 * sites.width
+            )
+        return Layout(columns, family.starts, int(columns.max(initial=-1)) + 1), margin
+
+    def spread(self, proteins: Alignment, align: Callable[[Family], Layout]) -> Alignment:
+        """From an alignment of the proteins, that of the genes, with no type and no tree."""
+        sites, _ = self.lay_out_sites(proteins.layout)
+        layout, margin = self.lay_out_bases(sites, align)
+        shown = np.where(self.kinds == _CODON, self.letters, _UNKNOWN).astype(np.uint8)
+        translation = replace(
+            proteins,
+            records=replace(self.records, residues=split_stretches(shown.tobytes(), self.starts)),
+            layout=sites,
+            alternatives=(),
+            find_confidence=partial(self._confidence_of_sites, proteins),
+        )
+        details = {"translation": translation, "first_codon_column": margin + 1, **self.details}
+        return Alignment(
+            self.records,
+            layout,
+            warnings=(*self.warnings, *proteins.warnings),
+            details={**proteins.details, **details},
+            find_confidence=partial(self._confidence_of_bases, translation),
+        )
+
+    def _confidence_of_sites(self, proteins: Alignment) -> Floats:
+        """A site that was not aligned is as sure as the one that it follows or, if first, leads."""
+        residues = np.cumsum(self._is_aligned) - 1 + (self.kinds == _SPARE_START)
+        return proteins.require_confidence()[residues]
+
+    def _confidence_of_bases(self, translation: Alignment) -> Floats:
+        confidence = np.full(len(self.family.codes), np.nan, np.float32)
+        confidence[self._translated] = translation.require_confidence()[self.slots // 3]
+        return confidence
 
 
-def translate(records: Records, code: int | str, runtime: Runtime) -> Translation:
-    """A sequence is read from its first base, unless that gives a stop or a part of a codon.
-
-    Then its frames are compared with a sound relative, which finds ragged starts and frameshifts.
-    """
-    table = genetic_code(code)
-    encoded = [np.frombuffer(NUCLEOTIDE.encode(each), np.uint8) for each in records.residues]
-    proteins = [_translate(codes, table) for codes in encoded]
-    sizes = [b"\3" * len(protein) for protein in proteins]
-    doubtful = [k for k, codes in enumerate(encoded) if len(codes) % 3 or b"*" in proteins[k][:-1]]
-    sound = {protein for protein in proteins if protein and b"*" not in protein[:-1]}
-    relatives = _spread_sample(sound - {proteins[k] for k in doubtful} or sound)
-    causes: dict[str, list[int]] = {}
-    for index in doubtful:
-        codes = encoded[index]
-        others = [relative for relative in relatives if relative != proteins[index]]
-        stretches = _frames(codes, table, others, runtime)
-        proteins[index], sizes[index] = _read_in_frames(codes, table, stretches)
-        causes.setdefault(_cause(len(stretches), proteins[index]), []).append(index)
+def translate(
+    records: Records, code: int | str, runtime: Runtime, known: Family | None = None
+) -> Translation:
+    """Reads each gene against its relatives: the others, or else the `known` genes."""
+    family, table = encode_all(records, NUCLEOTIDE), genetic_code(code)
+    distinct, origins = select_distinct(family)
+    readings = read_genes(distinct, code, runtime, known) if len(distinct) else []
+    cuts = [_cut(distinct[k], reading, table) for k, reading in enumerate(readings)]
+    readings.append(Reading(0, 0))  # of an empty record
+    cuts.append(_cut(family.codes[:0], readings[-1], table))
+    kinds, letters, slots, untranslated = zip(*(cuts[k] for k in origins), strict=True)
+    starts = starts_of([len(each) for each in kinds])
     return Translation(
-        Records(records.names, proteins, records.source),
-        np.frombuffer(b"".join(sizes), np.uint8),
-        tuple(f"{records.describe(*indices)}: {cause}" for cause, indices in causes.items()),
+        records,
+        family,
+        [readings[k] for k in origins],
+        np.concatenate(kinds),
+        np.concatenate(letters),
+        starts,
+        np.concatenate([own + 3 * start for own, start in zip(slots, starts, strict=False)]),
+        np.array(untranslated),
     )
-
-
-def _spread_sample(proteins: set[bytes]) -> list[bytes]:
-    """Chosen by content, so that the order of the records changes nothing."""
-    ordered = sorted(proteins, key=lambda protein: (-len(protein), protein))
-    return ordered[:: max(1, len(ordered) // _MOST_RELATIVES)][:_MOST_RELATIVES]
-
-
-def _cause(stretches: int, protein: bytes) -> str:
-    if stretches > 1:
-        return "looks frameshifted, and was read in more than one frame; every base is kept"
-    if b"*" in protein.rstrip(b"X")[:-1]:
-        return "has a stop inside; it may be frameshifted, or need another --genetic-code"
-    return "is not whole codons, so it has a ragged end or a frameshift; every base is kept"
-
-
-def _frames(codes: Codes, table: Codes, relatives: Sequence[bytes], runtime: Runtime) -> list[int]:
-    """Where each stretch of whole codons starts. The next one, or the end, stops it."""
-    scoring = load_scoring("BLOSUM62", 11, 1)
-
-    def best_match(start: int, end: int, relative: bytes) -> tuple[PairwiseAlignment, int]:
-        readings = [(_translate(codes[at:end], table), at) for at in range(start, start + 3)]
-        matches = [(align_pair(x, relative, scoring, "local", runtime), at) for x, at in readings]
-        return max(matches, key=lambda match: match[0].score)
-
-    found = []
-    best = max(relatives, key=lambda each: best_match(0, len(codes), each)[0].score, default=b"")
-    pending = [(0, len(codes), best, _CONVINCING_ALONE)]
-    while pending:
-        start, end, relative, least = pending.pop()
-        match, at = best_match(start, end, relative)
-        if match.score >= least:
-            (first, last), (before, after) = match.spans
-            found.append(at + 3 * first)
-            pending.append((start, found[-1], relative[:before], _CONVINCING_BESIDE))
-            pending.append((at + 3 * last, end, relative[after:], _CONVINCING_BESIDE))
-    if not found:
-        stops = [_translate(codes[frame:], table)[:-1].count(b"*") for frame in range(3)]
-        # One stop in whole codons is more likely read through than a sign of another frame.
-        return [stops.index(0) if 0 in stops and (stops[0] > 1 or len(codes) % 3) else 0]
-    found.sort()
-    starts = [found[0] % 3] + [later for earlier, later in pairwise(found) if (later - earlier) % 3]
-
-    def fit(index: int, start: int) -> float:
-        protein, _ = _read_in_frames(codes, table, [*starts[:index], start, *starts[index + 1 :]])
-        return align_pair(protein, best, scoring, "local", runtime).score
-
-    # A local alignment may run some way past a shift by chance, so each is moved to its best place.
-    for index in range(1, len(starts)):
-        low, high = starts[index - 1], [*starts, len(codes)][index + 1]
-        nearby = range(starts[index] - _FARTHEST_MOVE, starts[index] + _FARTHEST_MOVE + 1, 3)
-        starts[index] = max((at for at in nearby if low < at < high), key=partial(fit, index))
-    return starts
-
-
-def _read_in_frames(codes: Codes, table: Codes, starts: list[int]) -> tuple[bytes, bytes]:
-    """The protein, and the count of bases of each of its residues."""
-    protein, sizes = bytearray(), bytearray()
-    for start, end in pairwise([0, *starts, len(codes)]):
-        stretch = codes[start:end]
-        protein += _translate(stretch, table)
-        sizes += b"\3" * (len(stretch) // 3)
-        if spare := len(stretch) % 3:
-            protein += b"X"
-            sizes.append(spare)
-    return bytes(protein), bytes(sizes)

@@ -29,6 +29,6 @@ class Options(Settings):
         if self.adjust_direction and self.keep_direction:
             raise OptionError("--adjust-direction and --keep-direction contradict each other")
         if self.genetic_code is not None:
-            from colinea.pipeline.codons import genetic_code
+            from colinea.evidence.genetic_codes import genetic_code
 
             genetic_code(self.genetic_code)

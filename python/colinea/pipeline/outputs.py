@@ -47,10 +47,15 @@ def _write_details(alignment: Alignment, stream: BinaryIO) -> list[str]:
     return []
 
 
+def _write_translation(alignment: Alignment, stream: BinaryIO) -> list[str]:
+    return write_format(alignment.details["translation"], stream, "fasta")
+
+
 _EXTRAS: Mapping[str, Callable[[Alignment, BinaryIO], list[str]]] = {
     "confidence": _write_confidence,
     "distances": _write_distances,
     "details": _write_details,
+    "translation": _write_translation,
 }
 
 

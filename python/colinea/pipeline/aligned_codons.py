@@ -1,6 +1,7 @@
 """Reading an alignment of coding DNA codon by codon."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -9,10 +10,11 @@ from colinea.data.alignment import Alignment
 from colinea.data.alphabets import NUCLEOTIDE
 from colinea.data.arrays import Codes, Indices, Mask, starts_of
 from colinea.data.errors import InputError
+from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.stretches import count_in_stretches, split_stretches
-from colinea.pipeline.codons import genetic_code
+from colinea.evidence.genetic_codes import genetic_code
 from colinea.pipeline.duplicates import encode_all
 
 
@@ -42,7 +44,7 @@ class Codons:
         sizes = np.diff(firsts, append=len(sites))
 
         bases, whole = encode_all(records, NUCLEOTIDE).codes, firsts[sizes == 3]
-        table = genetic_code(code).reshape([len(NUCLEOTIDE.letters)] * 3)
+        table = genetic_code(code)
         amino_acids = np.full(len(firsts), ord("X"), np.uint8)
         amino_acids[sizes == 3] = table[bases[whole], bases[whole + 1], bases[whole + 2]]
 
@@ -65,6 +67,17 @@ class Codons:
     def is_partial(self) -> Mask:
         """Which codons lack a base, at a frameshift or a ragged end."""
         return self.sizes < 3
+
+    def genes(self, alignment: Alignment) -> Family:
+        """Of each row of the alignment that was translated, the longest run of codons to a stop."""
+        bases, is_stop = encode_all(alignment.records, NUCLEOTIDE).codes, self.is_stop
+        firsts, is_whole, genes = starts_of(self.sizes), ~self.is_partial, []
+        for start, end in pairwise(self.proteins.layout.starts.tolist()):
+            bounds = np.r_[start, start + np.flatnonzero(is_stop[start:end]) + 1, end]
+            longest = np.diff(bounds).argmax()
+            sites = np.arange(*bounds[longest : longest + 2])
+            genes.append(bases[firsts[sites[is_whole[sites]], None] + np.arange(3)].tobytes())
+        return Family.of_codes(NUCLEOTIDE, genes)
 
     def warn_of_broken_frames(self) -> list[str]:
         """Warns if most rows have stops or partial codons inside, as in a plain DNA alignment."""
