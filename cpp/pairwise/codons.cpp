@@ -13,8 +13,8 @@ struct Move {
 constexpr Move kMoves[] = {{7, 3, 0}, {3, 2, 0}, {5, 2, 0}, {6, 2, 0},  {1, 1, 0}, {2, 1, 0},
                            {4, 1, 0}, {3, 2, 1}, {1, 1, 1}, {6, 2, -1}, {4, 1, -1}};
 
-// A cell's trace: a move's number or one of these three, and whether each of its gaps is extended.
-enum : uint8_t { kSkipBases = std::size(kMoves), kSkipCodon, kStart };
+// A cell's trace: a move's number or one of these, and whether each of its gaps is extended.
+enum : uint8_t { kTwoParts = std::size(kMoves), kSkipBases, kSkipCodon, kStart };
 constexpr uint8_t kChoice = 15, kMoreBases = 16, kMoreCodons = 32;
 constexpr int32_t kNever = -(1 << 29);
 constexpr int64_t kLongestMove = 5;
@@ -32,11 +32,11 @@ int64_t first_paired(const Move& move, int64_t end) {
   return end - move.paired - (move.loose > 0 ? 3 : 0);
 }
 
-// Two rows of scores, which hold kNever outside their bands.
+// Three rows of scores, which hold kNever outside their bands.
 class Rows {
  public:
-  explicit Rows(size_t length) : stride_(length + 1 + kLongestMove), cells_(2 * stride_, kNever) {}
-  int32_t* operator[](size_t row) { return &cells_[row % 2 * stride_ + kLongestMove]; }
+  explicit Rows(size_t length) : stride_(length + 1 + kLongestMove), cells_(3 * stride_, kNever) {}
+  int32_t* operator[](size_t row) { return &cells_[row % 3 * stride_ + kLongestMove]; }
 
  private:
   size_t stride_;
@@ -54,6 +54,9 @@ std::vector<CodonStep> trace_back(const std::vector<std::vector<uint8_t>>& trace
     } else if (choice == kSkipCodon) {
       while (trace() & kMoreCodons) --j;
       --j;
+    } else if (choice == kTwoParts) {
+      for (const int32_t places : {6, 3})
+        steps.push_back({int32_t(--j), int32_t(i -= 2), places, 0});
     } else {
       const Move& move = kMoves[choice];
       steps.push_back({int32_t(--j), int32_t(first_paired(move, i)), move.places, move.loose});
@@ -80,13 +83,15 @@ CodonPath align_to_codons(Sequence bases, Sequence codons, const int64_t* band,
   for (size_t j = 0; j <= codons.length; ++j) {
     const int64_t low = band[2 * j], high = band[2 * j + 1];
     int32_t *row = best[j], *gaps = skipping_codons[j];
-    const int32_t *above = best[j + 1], *gaps_above = skipping_codons[j + 1];
-    if (j >= 2) {
-      for (int64_t i = band[2 * j - 4]; i <= band[2 * j - 3]; ++i) row[i] = gaps[i] = kNever;
+    const int32_t *above = best[j + 2], *gaps_above = skipping_codons[j + 2],
+                  *two_above = best[j + 1];
+    if (j >= 3) {
+      for (int64_t i = band[2 * j - 6]; i <= band[2 * j - 5]; ++i) row[i] = gaps[i] = kNever;
     }
-    const uint8_t codon = j ? codons.codes[j - 1] : 0;
+    const uint8_t codon = j ? codons.codes[j - 1] : 0, earlier = j > 1 ? codons.codes[j - 2] : 0;
     const int32_t* scores = scoring.scores + codon * kCodons;
     const int32_t best_part = scores[codon] - scoring.shift;
+    const int32_t best_parts = best_part + scoring.scores[earlier * kCodons + earlier];
     int32_t skipping_bases[3] = {kNever, kNever, kNever};
     traces[j].resize(high - low + 1);
     for (int64_t i = low; i <= high; ++i) {
@@ -110,6 +115,10 @@ CodonPath align_to_codons(Sequence bases, Sequence codons, const int64_t* band,
           const int32_t wrong = mismatches(x + first_paired(move, i), codon, move.places);
           consider(above[i - move.bases()] + best_part - scoring.mismatch * wrong, k);
         }
+      }
+      if (i >= 4 && two_above[i - 4] + best_parts > score) {
+        const int32_t wrong = mismatches(x + i - 4, earlier, 3) + mismatches(x + i - 2, codon, 6);
+        consider(two_above[i - 4] + best_parts - scoring.mismatch * wrong, kTwoParts);
       }
       row[i] = score;
       traces[j][i - low] = choice | extended;

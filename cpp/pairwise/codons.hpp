@@ -3,6 +3,7 @@
 // A step pairs one of the relative's codons with three bases, or at a frameshift with one or two.
 // Gaps are whole codons. Inserted bases are thus a part of a codon with three loose bases beside
 // it.
+// Two bases lost across the border of two codons leave two parts, at the cost of one shift.
 #pragma once
 
 #include <vector>

@@ -60,7 +60,7 @@ def _substitution(alphabet: Alphabet, distance: float) -> Substitution:
 def models_around(
     distant: Source | None, alphabet: Alphabet, gap_scales: GapScales, with_kmers: bool = False
 ) -> PairModels:
-    """Letters alone score the closer pairs, and this source the rest. None leaves all to letters."""
+    """Letters alone score the closer pairs, and this source the rest, unless it is None."""
 
     def level(identity: float, source: Source, side: int) -> Level:
         return Level(identity, Evidence((source,), gap_scales, ModelChoice.jump), side)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from colinea import _core
+from colinea.data.alphabets import NUCLEOTIDE
 from colinea.data.arrays import Columns, Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.layout import ColumnMerge, Layout
@@ -27,6 +28,11 @@ class Backbone:
         self._native = _core.Backbone(
             native, family.codes, family.starts, layout.columns, weights, layout.width
         )
+        self._keeper = None
+        if family.alphabet is NUCLEOTIDE:
+            from colinea.engine.whole_codons import FrameKeeper
+
+            self._keeper = FrameKeeper(family, layout, runtime.without_progress())
         rows = np.flatnonzero((family.lengths > 0) & (family.lengths <= Adding.longest_searched))
         step = 1 + int(family.lengths[rows].sum()) // Adding.most_searched
         self._candidate_rows = rows[::step]
@@ -54,7 +60,8 @@ class Backbone:
         while len(weights) < relatives.shape[1]:
             weights.append(weights[-1] * Adding.weight_decay)
         native = self._runtime.native_for("adding")
-        return self._native.place(native, new.codes, new.starts, relatives, weights, fragments)
+        placed = self._native.place(native, new.codes, new.starts, relatives, weights, fragments)
+        return self._keeper.mend(new, placed) if self._keeper else placed
 
     def place_together(self, new: Family, align: Callable[[Family], Layout]) -> Columns:
         """Places sequences as `align` first aligns them with each other and their relatives.
@@ -87,4 +94,6 @@ class Backbone:
     def merge_with(self, other: "Backbone") -> Layout:
         """Aligns the two alignments. Returns this one's rows, and then the other's."""
         merge = ColumnMerge(*self._native.merge_with(self._runtime.native, other._native))
+        if self._keeper and other._keeper:
+            merge = self._keeper.mend_merge(merge, other._keeper)
         return merge.stack(self._layout, other._layout)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from colinea.data.alphabets import NUCLEOTIDE
 from colinea.data.arrays import Columns, Indices
 from colinea.data.family import Family
 from colinea.data.forest import Forest
@@ -72,6 +73,10 @@ def run_plan(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree
         scoring = letter_scoring(family.alphabet, plan.scoring)
         layout = place_pieces(plan.pieces, family, layout, scoring, runtime)
         tree = scaffolds.restore_tree(tree)
+    if plan.models is None and family.alphabet is NUCLEOTIDE and len(family) > 1:
+        from colinea.engine.whole_codons import FrameKeeper
+
+        layout = FrameKeeper(family, layout, runtime.without_progress()).mend_own()
     return gather_shared_gaps(family, layout, runtime), tree
 
 

@@ -19,8 +19,8 @@ from colinea.engine.neighbours import quick_distances
 from colinea.engine.pieces import _align_pairs
 from colinea.engine.quick_merges import letter_scoring
 from colinea.evidence.frame_parameters import Frames
-from colinea.evidence.frames import centred_codons, codon_odds
-from colinea.evidence.genetic_codes import ANY_BASE, codon_letters, codon_numbers
+from colinea.evidence.frames import centred_codons, codon_odds, gene_finder
+from colinea.evidence.genetic_codes import ANY_BASE, codon_letters, codon_numbers, codons_in_frame
 
 _ATG = 17  # the start codon's number
 
@@ -39,11 +39,6 @@ class Shift(NamedTuple):
         end = self.first + self.places.bit_count()
         return self.first - 3 * (self.loose < 0), end + 3 * (self.loose > 0)
 
-    @property
-    def change(self) -> int:
-        """The bases that were inserted or, if negative, deleted."""
-        return self.span[1] - self.span[0] - 3
-
 
 class Reading(NamedTuple):
     """Whole codons run from the start to the end, but for the shifts."""
@@ -51,6 +46,18 @@ class Reading(NamedTuple):
     start: int
     end: int
     shifts: tuple[Shift, ...] = ()
+
+    @property
+    def changes(self) -> list[tuple[int, int]]:
+        """Where each frameshift starts, and the bases that it inserts or, if negative, deletes."""
+        changes: list[tuple[int, int]] = []
+        reached = None
+        for start, end in (shift.span for shift in self.shifts):
+            # One deletion may leave parts of two codons.
+            first, change = changes.pop() if start == reached else (start, 0)
+            changes.append((first, change + end - start - 3))
+            reached = end
+        return changes
 
     def mended(self, bases: Codes) -> Codes:
         """The gene with its relative's codon in place of each shift."""
@@ -80,11 +87,17 @@ class _Gene:
         return Reading(frame, frame + (len(self.bases) - frame) // 3 * 3)
 
     def open_frame(self) -> Reading | None:
-        """The first frame that has no stop before its last codon."""
-        readings = map(self.whole_frame, range(3))
-        return next(
-            (r for r in readings if not self.is_stop[r.start : r.end][::3][:-1].any()), None
-        )
+        """The first frame with no stop inside; or with one, between a start and a final stop."""
+        for reading in map(self.whole_frame, range(3)):
+            if not self.is_stop[reading.start : reading.end : 3][:-1].any():
+                return reading
+        is_complete = self.codons[0] == _ATG and self.is_stop[-1]
+        return self.whole_frame(0) if is_complete and self.is_read_through else None
+
+    @property
+    def is_read_through(self) -> bool:
+        """Whether it is whole codons with one stop inside."""
+        return not len(self.bases) % 3 and self.is_stop[:-1:3].sum() == 1
 
     def longest_frame(self) -> Reading:
         """The longest stretch without a stop, from its first ATG if that comes early."""
@@ -99,28 +112,23 @@ class _Gene:
 
     def along(self, path: CodonPath, relative: Codes) -> Reading:
         """Reads the gene as it is aligned, and on to a start and a stop."""
-        shifts = tuple(
-            Shift(first, places, loose, relative[3 * codon : 3 * codon + 3].tobytes())
-            for codon, first, places, loose in np.column_stack(path[1:])[
-                path.places != WHOLE
-            ].tolist()
-        )
         first, last = path.firsts[path.places == WHOLE][[0, -1]].tolist()
-        shifts = tuple(shift for shift in shifts if first < shift.first < last)
+        is_shift = (path.places != WHOLE) & (first < path.firsts) & (path.firsts < last)
+        shifts = tuple(
+            Shift(at, places, loose, relative[3 * codon : 3 * codon + 3].tobytes())
+            for codon, at, places, loose in np.column_stack(path[1:])[is_shift].tolist()
+        )
         stops = self.find(self.is_stop, last)
         end = int(stops[0]) + 3 if len(stops) else self.whole_frame(last % 3).end
         stops = self.find(self.is_stop, first % 3, first)
         start = int(stops[-1]) + 3 if len(stops) else first % 3
         # With no stop before it, only a relative's start shows that a gene's end is untranslated.
-        if len(stops) or (self.codons[start] != _ATG and _codons_of(relative[:3])[0] == _ATG):
-            starts = self.find(self.codons == _ATG, start, first + 1)
+        if len(stops) or (self.codons[start] != _ATG and codons_in_frame(relative[:3])[0] == _ATG):
+            latest = min(first + Frames.start_slack, shifts[0].span[0] - 2 if shifts else last)
+            starts = self.find(self.codons == _ATG, start, latest)
             if len(starts):
-                start = int(starts[np.abs(starts - first + 3 * path.codons[0]).argmin()])
+                start = int(starts[np.abs(starts - first).argmin()])
         return Reading(start, end, shifts)
-
-
-def _codons_of(bases: Codes) -> Codes:
-    return codon_numbers(bases[::3], bases[1::3], bases[2::3])
 
 
 def _family_of(sequences: Sequence[Codes]) -> Family:
@@ -148,17 +156,15 @@ def _off_phase(own: Family, relatives: Family, runtime: Runtime) -> Mask:
 
 
 def _vote(
-    gene: _Gene, alone: Reading, relatives: Sequence[Codes], code: int | str, runtime: Runtime
+    gene: _Gene, relatives: Sequence[Codes], code: int | str, cost: int, runtime: Runtime
 ) -> list[Reading]:
     """The gene's reading along each relative that it is like, the likest first."""
     copies, hosts = _family_of([gene.bases] * len(relatives)), _family_of(relatives)
     partners = _align_pairs(copies, hosts, letter_scoring(NUCLEOTIDE), runtime)
     guides = partners.reshape(len(relatives), -1) - hosts.starts[:-1, None]
-    is_whole = alone.end - alone.start == len(gene.bases)
-    cost = Frames.shift_cost_if_whole if is_whole else Frames.shift_cost
     found = []
     for relative, guide in zip(relatives, guides, strict=True):
-        path = align_to_codons(gene.bases, _codons_of(relative), code, cost, runtime, guide)
+        path = align_to_codons(gene.bases, codons_in_frame(relative), code, cost, runtime, guide)
         if path.score >= Frames.least_score:
             found.append((-path.score, gene.along(path, relative)))
     return [reading for _, reading in sorted(found)]
@@ -166,7 +172,7 @@ def _vote(
 
 def _median(readings: Sequence[Reading], alone: Reading) -> Reading:
     """By the number of changes, so that one shifted relative is outvoted."""
-    changes = [len(each.shifts) + ((each.start - alone.start) % 3 > 0) for each in readings]
+    changes = [len(each.changes) + ((each.start - alone.start) % 3 > 0) for each in readings]
     middle = sorted(changes)[(len(changes) - 1) // 2]
     return readings[changes.index(middle)]
 
@@ -179,6 +185,25 @@ def _long_enough(lengths: Indices) -> Mask:
     return lengths >= max(Frames.least_length * np.sort(lengths)[3 * len(lengths) // 4], 3)
 
 
+def _find_voters(
+    family: Family, is_open: Mask, pools: Sequence[Indices], genes: list[Codes], runtime: Runtime
+) -> list[list[int]]:
+    """Each gene's nearest `genes`: from the first pool if it has an open frame, or the second."""
+    voters: list[list[int]] = [[] for _ in range(len(family))]
+    for is_chosen, pool in zip([is_open, ~is_open], map(_spread, pools), strict=True):
+        if len(pool) and len(chosen := np.flatnonzero(is_chosen)):
+            nearest = _nearest(family.take(chosen), _family_of([genes[k] for k in pool]), runtime)
+            for k, near in zip(chosen.tolist(), nearest, strict=True):
+                voters[k] = [other for other in pool[near].tolist() if other != k][: Frames.voters]
+    return voters
+
+
+def _code_of_stops(family: Family, code: int | str, runtime: Runtime) -> int | str:
+    """The given code, unless the family is plainly in another, whose genes its stops would cut."""
+    finder = gene_finder(family, runtime)
+    return finder.code if finder and finder.code != 1 and str(code) == "1" else code
+
+
 def read_genes(
     family: Family, code: int | str, runtime: Runtime, known: Family | None = None
 ) -> list[Reading]:
@@ -187,6 +212,7 @@ def read_genes(
     Its relatives are the others or, if given, the `known` genes, which are whole codons.
     """
     runtime, count = runtime.without_progress(), len(family)
+    code = _code_of_stops(family, code, runtime) if known is None else code
     genes = [_Gene.of(family[k], code) for k in range(count)]
     frames = [gene.open_frame() for gene in genes]
     readings = [frame or gene.longest_frame() for frame, gene in zip(frames, genes, strict=True)]
@@ -199,41 +225,34 @@ def read_genes(
     if known is not None:
         mended += [known[k] for k in range(len(known))]
         pools = [count + np.flatnonzero(_long_enough(known.lengths))] * 2
-    voters: dict[int, list[int]] = {}
-    for is_chosen, pool in zip(
-        [is_open & (lengths > 0), ~is_open], map(_spread, pools), strict=True
-    ):
-        if len(pool) and len(chosen := np.flatnonzero(is_chosen)):
-            nearest = _nearest(family.take(chosen), _family_of([mended[k] for k in pool]), runtime)
-            for k, near in zip(chosen.tolist(), nearest, strict=True):
-                voters[k] = [other for other in pool[near].tolist() if other != k][: Frames.voters]
+    voters = _find_voters(family, is_open, pools, mended, runtime)
 
     # Two voters must see a shift, so the second nearest can clear a gene with a quick alignment.
     doubted = np.flatnonzero(~is_open).tolist()
-    if screened := [k for k in voters if is_open[k] and voters[k]]:
+    if screened := [k for k in range(count) if is_open[k] and lengths[k] and voters[k]]:
         seconds = _family_of([mended[voters[k][:2][-1]] for k in screened])
         is_off = _off_phase(_family_of([mended[k] for k in screened]), seconds, runtime)
         doubted += np.array(screened)[is_off].tolist()
 
-    def trust(k: int) -> tuple[bool, bool, float]:
-        """The least likely of two genes is mended first, and then agrees with the other."""
+    def turn(k: int) -> tuple[bool, bool, float]:
+        """The less likely of two genes is mended first, and then agrees with the other."""
         if not is_open[k]:
             return True, False, lengths[k]
         odds = codon_odds(centred_codons(_family_of([mended[k]])), code)[1::3, 0]
-        return False, lengths[k] == family.lengths[k], round(float(np.log(odds).mean()), 4)
-
-    for k in sorted(doubted, key=trust):
-        gene, alone, relatives = (
-            genes[k],
-            readings[k],
-            [mended[other] for other in voters.get(k, [])],
+        return (
+            False,
+            lengths[k] == family.lengths[k],
+            round(float(np.log(odds, dtype=float).mean()), 4),
         )
-        votes = _vote(gene, alone, relatives, code, runtime) if relatives else []
-        if votes:
+
+    for k in sorted(doubted, key=turn):
+        gene, alone, relatives = genes[k], readings[k], [mended[other] for other in voters[k]]
+        is_whole = is_open[k] and lengths[k] == family.lengths[k]
+        cost = Frames.shift_cost_if_whole if is_whole else Frames.shift_cost
+        if relatives and (votes := _vote(gene, relatives, code, cost, runtime)):
             reading = _median(votes, alone) if is_open[k] or is_long[k] else votes[0]
             if not is_open[k] or reading.shifts or (reading.start - alone.start) % 3:
                 readings[k], mended[k] = reading, reading.mended(gene.bases)
-        elif not is_open[k] and not len(gene.bases) % 3 and gene.is_stop[:-1:3].sum() == 1:
-            # One stop in whole codons is more likely read through than the end of the gene.
+        elif not is_open[k] and gene.is_read_through:
             readings[k] = gene.whole_frame(0)
     return readings

@@ -31,7 +31,7 @@ class Coding:
 
     @cached_property
     def _base_features(self) -> int:
-        return self.bases.embed(Family.of_text(NUCLEOTIDE, ["A"]), Runtime()).shape[1]
+        return self.bases.embed(Family.of_text(NUCLEOTIDE, ["A"]), Runtime()).size
 
     def embed(self, family: Family, runtime: Runtime) -> Floats:
         """Joins each base's frames, its own embedding, and its amino acid's times its frame."""
@@ -61,8 +61,11 @@ class Coding:
         cosines, sines = frames - (before + after) / 2, (before - after) * np.float32(0.75**0.5)
         phases = np.hstack([cosines, sines, np.sqrt(cosines**2 + sines**2)])
         costs = np.array([1, 1, 1, 1, -1, -1], np.float32) * (Frames.phase_bits / 1.5)
-        x = np.hstack([bases.x * base_share, protein.x * protein_share, phases])
-        y = np.hstack([bases.y * base_share, protein.y * protein_share, phases * costs])
+        # A gene scores about 0 against other DNA, which would else beat a distant relative.
+        kinds = np.hstack([coding, 1 - coding])
+        by_kind = Frames.kind_bits * np.hstack([2 * coding - 1, -coding])
+        x = np.hstack([bases.x * base_share, protein.x * protein_share, phases, kinds])
+        y = np.hstack([bases.y * base_share, protein.y * protein_share, phases * costs, by_kind])
 
         # A codon ends one base after its middle, on either strand. A gap of one codon is extended
         # twice, by a third of an amino acid each time.
@@ -72,7 +75,8 @@ class Coding:
         weights[:, opens] += ends * (between - weights[:, opens])
         weights[:, opens] -= (coding - ends) * Frames.split_codon_bits
         share = np.float32(coding.mean(dtype=np.float64))
-        return Terms(x, y, weights, bases.extend + share * (protein.extend / 3 - bases.extend))
+        extend = bases.extend + share * (protein.extend / 3 - bases.extend)
+        return Terms(x, y, weights, extend.astype(np.float32))
 
 
 def _neighbours(values: Floats, starts: Indices) -> tuple[Floats, Floats]:
@@ -83,7 +87,7 @@ def _neighbours(values: Floats, starts: Indices) -> tuple[Floats, Floats]:
 
 
 def _genes(frames: Floats, starts: Indices) -> tuple[Indices, Indices, Indices]:
-    """The middle base and the strand of each likely codon, run by run; and where each run starts."""
+    """The middle base and strand of each likely codon, run by run; and where each run starts."""
     middles, strands = np.nonzero(frames >= Frames.least_read)
     along = np.where(strands, -middles, middles)
     order = np.lexsort((along, middles % 3, strands))

@@ -19,12 +19,13 @@ class Frames:
     least_bits = 0.3  # for each sampled sequence
     # NCBI numbers, and the bits that each must gain over the standard code. With fewer stops, a
     # code fits any DNA a little better.
-    code_costs = {1: 0, 2: 4, 5: 6, 6: 10}
+    code_costs = (1, 0), (2, 4), (5, 6), (6, 10)
 
     # Scoring genes.
     least_read = 0.05  # the probability of a codon, under which it is not worth embedding
     base_share = 0.15  # of the bases' own score that is left where they code
     phase_bits = 0.3  # for each base that is matched out of phase
+    kind_bits = 0.1  # that a gene's base earns against another gene, and loses against other DNA
     split_codon_bits = 3  # for a gap that opens within a codon
     protein_distance = 1.3  # substitutions per amino acid, for each one per base
 
@@ -39,6 +40,7 @@ class Frames:
     voters, most_candidates = 3, 64  # relatives of one gene, and the genes that they come from
     least_length = 0.8  # of a relative's open frame, as a share of the family's upper quartile
     least_score = 70  # of an alignment that shows a frame
+    start_slack = 45  # bases by which such an alignment may reach into an untranslated start
     # An open frame is checked if a quick alignment has this many identical bases out of phase,
     # less the second number for each mismatch among them.
     least_off_phase, off_phase_mismatch = 9, 1.5
@@ -47,3 +49,7 @@ class Frames:
     farthest_cancelling = 90  # bases between two indels that are mended together
     mended_flank = 24  # bases on each side, which are aligned again with them
     longest_mended = 1500  # bases; time grows with the square
+    least_mended = (
+        0.2  # the mean probability of a stretch's frame, which is low where genes overlap
+    )
+    most_in_consensus = 32  # rows

@@ -15,17 +15,16 @@ from colinea.data.arrays import Codes, Doubles, Floats
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.evidence.frame_parameters import Frames
-from colinea.evidence.genetic_codes import ANY_BASE, codon_letters, codon_numbers
+from colinea.evidence.genetic_codes import codon_letters, codon_numbers, other_strand
 from colinea.models.tables import read_table
 
-_COMPLEMENTS = np.array([3, 2, 1, 0, ANY_BASE], np.uint8)
 _UNKNOWN_CODON = 124
 
 
 def centred_codons(family: Family) -> Codes:
     """For each base and strand, the number of the codon that has the base in its middle."""
-    bases = np.pad(np.minimum(family.codes, ANY_BASE), 1)
-    other = _COMPLEMENTS[bases]
+    bases = np.pad(family.codes, 1)
+    other = other_strand(bases)[::-1]
     forward = codon_numbers(bases[:-2], bases[1:-1], bases[2:])
     codons = np.column_stack([forward, codon_numbers(other[2:], other[1:-1], other[:-2])])
     is_filled = family.lengths > 0
@@ -51,7 +50,7 @@ def _selection(code: int | str) -> Doubles:
 
 
 def codon_odds(codons: Codes, code: int | str) -> Floats:
-    """The odds that each codon is read. They average 1, so that no composition looks like a gene."""
+    """The odds that each codon is read. They average 1, so no composition looks like a gene."""
     selection, odds = _selection(code), np.empty(codons.shape, np.float32)
     is_known = selection > 0
     for strand, own in enumerate(codons.T):
@@ -82,7 +81,7 @@ def gene_finder(family: Family, runtime: Runtime) -> GeneFinder | None:
     chosen = np.arange(0, len(family), -(-len(family) // Frames.most_sampled))
     sample = family.take(chosen).middles(Frames.longest_sampled)
     codons, gains = centred_codons(sample), {}
-    for code, cost in Frames.code_costs.items():
+    for code, cost in Frames.code_costs:
         odds, changes = codon_odds(codons, code), Frames.sampled_changes
         _, bits = _core.frame_posteriors(runtime.native, odds, sample.starts, *changes)
         gains[code] = round(float(bits.mean()), 3) - cost

@@ -59,3 +59,13 @@ def codon_numbers(first: Codes, second: Codes, third: Codes) -> Codes:
     """Numbers codons from 0 to 124 by the codes of their bases, as cpp/pairwise/codons.hpp does."""
     numbers: Codes = 25 * np.minimum(first, ANY_BASE) + 5 * np.minimum(second, ANY_BASE)
     return numbers + np.minimum(third, ANY_BASE)
+
+
+def codons_in_frame(bases: Codes) -> Codes:
+    """Numbers the codons of bases that are whole codons."""
+    return codon_numbers(bases[::3], bases[1::3], bases[2::3])
+
+
+def other_strand(bases: Codes) -> Codes:
+    """The reverse complement, with one code for every ambiguous base."""
+    return np.array([3, 2, 1, 0, ANY_BASE], np.uint8)[np.minimum(bases[::-1], ANY_BASE)]

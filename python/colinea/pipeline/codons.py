@@ -104,9 +104,9 @@ class Translation:
 
         return {
             "frameshifts": [
-                about(row, position=shift.span[0] + 1, change=shift.change)
+                about(row, position=start + 1, change=change)
                 for row, reading in enumerate(self.readings)
-                for shift in reading.shifts
+                for start, change in reading.changes
             ],
             "untranslated": [
                 about(row, before=before, after=after)
@@ -121,7 +121,7 @@ class Translation:
         describe = self.records.describe
         warnings = [
             f"{describe(row)}: looks frameshifted at "
-            + ", ".join(f"base {shift.span[0] + 1} ({shift.change:+})" for shift in reading.shifts)
+            + ", ".join(f"base {start + 1} ({change:+})" for start, change in reading.changes)
             + "; every base is kept"
             for row, reading in enumerate(self.readings)
             if reading.shifts
@@ -215,7 +215,7 @@ class Translation:
     def _confidence_of_sites(self, proteins: Alignment) -> Floats:
         """A site that was not aligned is as sure as the one that it follows or, if first, leads."""
         residues = np.cumsum(self._is_aligned) - 1 + (self.kinds == _SPARE_START)
-        return proteins.require_confidence()[residues]
+        return proteins.require_confidence().take(residues)
 
     def _confidence_of_bases(self, translation: Alignment) -> Floats:
         confidence = np.full(len(self.family.codes), np.nan, np.float32)
