@@ -99,12 +99,13 @@ def choose_models(
 
 def _with_translation(models: PairModels, family: Family, runtime: Runtime) -> PairModels:
     """If the family codes, each level also gets a model of proteins that are as far apart."""
-    from colinea.evidence.coding import Coding
     from colinea.evidence.frame_parameters import Frames
     from colinea.evidence.frames import gene_finder
 
     if (finder := gene_finder(family, runtime)) is None:
         return models
+    from colinea.evidence.coding import Coding
+
     levels = []
     for level in models.levels:
         (bases,) = level.evidence.sources

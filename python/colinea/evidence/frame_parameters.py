@@ -32,7 +32,7 @@ class Frames:
     # Aligning bases with a relative's codons, in BLOSUM62's units. Each base adds or takes 1.
     stop_scores = -8, 5  # against an amino acid, and against a stop
     gap_costs = 14, 2  # of a gap's first codon, and of each further one
-    shift_cost, shift_cost_if_whole = 24, 32  # the second where the codons are whole, with no stop
+    shift_cost, shift_cost_if_whole = 24, 32  # the second where nothing else suggests a shift
     part_mismatch = 4  # the cost of a differing base in a part of a codon
     margin = 200  # bases that the path may stray from a quick alignment
 

@@ -214,7 +214,7 @@ class Translation:
 
     def _confidence_of_sites(self, proteins: Alignment) -> Floats:
         """A site that was not aligned is as sure as the one that it follows or, if first, leads."""
-        residues = np.cumsum(self._is_aligned) - 1 + (self.kinds == _SPARE_START)
+        residues: Indices = np.cumsum(self._is_aligned) - 1 + (self.kinds == _SPARE_START)
         return proteins.require_confidence().take(residues)
 
     def _confidence_of_bases(self, translation: Alignment) -> Floats:
