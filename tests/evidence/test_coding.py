@@ -114,3 +114,10 @@ def test_quick_alignments_keep_codons_whole(command, turn, monkeypatch):
 def test_mending_leaves_real_frameshifts():
     shifted = GENE[:600] + GENE[601:670] + GENE[672:]
     assert mismatches(*colinea.add([GENE], [shifted]).rows) == 0
+
+
+def test_every_instruction_set_and_thread_count_agrees(runtime, monkeypatch):
+    genes = bare(true_codons(5, 150, change=0.4))
+    expected = colinea.align(genes, threads=1)
+    monkeypatch.setenv("COLINEA_SIMD", runtime.simd)
+    assert colinea.align(genes, threads=3) == expected
