@@ -30,7 +30,7 @@ from colinea.methods.registry import resolve_method
 from colinea.models.scoring import MatrixLike, load_scoring
 from colinea.pipeline import estimates
 from colinea.pipeline.align import align_records
-from colinea.pipeline.options import Options, Order
+from colinea.pipeline.options import Options, Order, code_in_use
 from colinea.pipeline.outputs import save_products, write_product
 from colinea.stages.pairwise import (
     MOST_STORED_CELLS,
@@ -54,10 +54,6 @@ def warn_caller(messages: Sequence[str], depth: int = 1) -> None:
         warnings.warn(message, ColineaWarning, stacklevel=depth + 2)
 
 
-def _code_of(codon: bool, genetic_code: int | str | None) -> int | str | None:
-    return 1 if codon and genetic_code is None else genetic_code
-
-
 def prepare(
     method: str | Method,
     tree: object = None,
@@ -68,7 +64,7 @@ def prepare(
     """Sorts the keywords of `align` into options and the method's settings."""
     options = Options(
         tree=tree if tree is None or isinstance(tree, Tree) else load_tree(tree),
-        genetic_code=_code_of(codon, genetic_code),
+        genetic_code=code_in_use(genetic_code, codon),
         **{
             field.name: keywords.pop(field.name)
             for field in fields(Options)
@@ -139,7 +135,7 @@ def add(
     >>> add(["MKVLATWQRECH", "MK-LATWQRECH"], ["MKVLATWRECH"]).rows[2]
     'MKVLATW-RECH'
     """
-    code = _code_of(codon, genetic_code)
+    code = code_in_use(genetic_code, codon)
     extender = _extender(
         alignment, type, threads, progress, fragments, adjust_direction, keep_direction, code
     )
@@ -169,7 +165,7 @@ def add_in_parts(
     progress: Progress | None = None,
 ) -> Iterator[Alignment]:
     """As `add` with `keep_length`, in constant memory: yields the new rows alone, part by part."""
-    code = _code_of(codon, genetic_code)
+    code = code_in_use(genetic_code, codon)
     extender = _extender(
         alignment, type, threads, progress, fragments, adjust_direction, keep_direction, code
     )

@@ -97,7 +97,7 @@ def test_near_copies_of_one_member_cost_nothing():
 )
 def test_context_counts_only_where_it_says_something(sequences, alphabet, has_context):
     names = model_choice.choose_models(Family.of_text(alphabet, sequences), Runtime()).names
-    assert (names[-1] in ("protein", "nucleotide")) == has_context
+    assert (names[-1].split(" + ")[0] in ("protein", "nucleotide")) == has_context
 
 
 def test_local_scores_find_neighbours_where_quick_distances_are_at_chance(monkeypatch):

@@ -80,7 +80,7 @@ def check_align(generator, kind):
     expected = with_flips(records, alignment.flipped, kind)
     assert not (options.get("keep_direction") and alignment.flipped)
     for ranked in (alignment, *alignment.alternatives):
-        assert_sound(ranked, expected)
+        assert_sound(ranked, expected, options.get("codon", False))
 
     match generator.randrange(20):
         case 0:

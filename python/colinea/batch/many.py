@@ -21,13 +21,13 @@ from colinea.data.errors import InputError
 from colinea.data.records import Records
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
-from colinea.editing.criteria import Criteria, code_in_use
+from colinea.editing.criteria import Criteria
 from colinea.io.formats import FORMATS, choose_format
 from colinea.io.sources import Source, load_records
 from colinea.io.streams import PathLike
 from colinea.methods.base import Method
 from colinea.pipeline.align import align_records
-from colinea.pipeline.options import Options
+from colinea.pipeline.options import Options, code_in_use
 
 
 def align_many(

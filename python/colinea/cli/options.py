@@ -14,7 +14,7 @@ from colinea.editing.suffixes import output_format
 from colinea.io.formats import FORMATS
 from colinea.methods.base import Method
 from colinea.methods.registry import METHODS, STRATEGIES, resolve_method
-from colinea.pipeline.options import ORDERS, Options
+from colinea.pipeline.options import ORDERS, Options, code_in_use
 
 if TYPE_CHECKING:
     from colinea.io.newick import Newick
@@ -175,8 +175,7 @@ def add_codon_options(parser: argparse.ArgumentParser, meaning: str) -> None:
 
 def chosen_code(arguments: argparse.Namespace) -> str | int | None:
     """Reads the genetic code that `add_codon_options` asks for, if any."""
-    code: str | None = arguments.genetic_code
-    return code or (1 if arguments.codon else None)
+    return code_in_use(arguments.genetic_code, arguments.codon)
 
 
 def add_translation_option(parser: argparse.ArgumentParser) -> None:

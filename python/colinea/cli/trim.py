@@ -10,10 +10,11 @@ from colinea.cli.options import (
 )
 from colinea.cli.terminal import Terminal
 from colinea.data.runtime import Runtime
-from colinea.editing.criteria import Criteria, code_in_use
+from colinea.editing.criteria import Criteria
 from colinea.editing.suffixes import output_format
 from colinea.io.streams import Outputs
 from colinea.io.targets import check_targets
+from colinea.pipeline.options import code_in_use
 from colinea.pipeline.outputs import save_products
 
 

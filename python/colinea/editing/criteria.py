@@ -24,8 +24,3 @@ class Criteria(Settings):
             from colinea.evidence.genetic_codes import genetic_code
 
             genetic_code(self.genetic_code)  # refuses an unknown one
-
-
-def code_in_use(genetic_code: str | int | None, is_coding: bool) -> str | int | None:
-    """The genetic code that was named, or the standard one for coding DNA, or None."""
-    return 1 if genetic_code is None and is_coding else genetic_code

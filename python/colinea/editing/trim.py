@@ -13,7 +13,7 @@ from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
 from colinea.data.stretches import stretch_blocks
 from colinea.editing.convert import load_as
-from colinea.editing.criteria import Criteria, code_in_use
+from colinea.editing.criteria import Criteria
 from colinea.editing.masking import delete_residues, mask_residues
 from colinea.editing.report import TrimReport
 from colinea.editing.rows import coverage, encoded, representatives
@@ -22,6 +22,7 @@ from colinea.io.streams import PathLike, open_output
 from colinea.io.targets import check_targets
 from colinea.pipeline.aligned_codons import Codons, require_nucleotides
 from colinea.pipeline.estimates import with_confidence
+from colinea.pipeline.options import code_in_use
 
 
 def trim(

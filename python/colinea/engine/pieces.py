@@ -80,7 +80,7 @@ def _true_isoforms(family: Family, pairs: Indices, runtime: Runtime) -> Indices:
     if not len(pairs):
         return pairs
     own, hosts = family.take(pairs[:, 0]), family.take(pairs[:, 1])
-    partners = _align_pairs(own, hosts, letter_scoring(family.alphabet), runtime)
+    partners = align_pairs(own, hosts, letter_scoring(family.alphabet), runtime)
     # A host's unknown letters are errors, since they cannot show where its isoforms belong.
     is_known = own.codes < len(family.alphabet.definite)
     is_error = (partners < 0) | (is_known & (own.codes != hosts.codes[partners]))
@@ -89,7 +89,7 @@ def _true_isoforms(family: Family, pairs: Indices, runtime: Runtime) -> Indices:
     ]
 
 
-def _align_pairs(
+def align_pairs(
     own: Family, hosts: Family, scoring: _core.LetterScoring, runtime: Runtime
 ) -> Indices:
     """Aligns sequence k with host k. Gives each residue's partner in `hosts.codes`, or -1."""
@@ -192,7 +192,7 @@ def place_pieces(
     windows = scaffolds.stretches(on, firsts, lasts)
     residues = positions_between(scaffolds.starts[on] + firsts, scaffolds.starts[on] + lasts)
     placed = np.append(aligned.columns[residues], np.int32(-1))[
-        _align_pairs(own, windows, scoring, runtime)
+        align_pairs(own, windows, scoring, runtime)
     ]
     columns, moved, width = lay_out_insertions(own, placed, aligned.width, runtime)
     rows = (

@@ -16,7 +16,7 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.engine.codon_paths import WHOLE, CodonPath, align_to_codons
 from colinea.engine.neighbours import quick_distances
-from colinea.engine.pieces import _align_pairs
+from colinea.engine.pieces import align_pairs
 from colinea.engine.quick_merges import letter_scoring
 from colinea.evidence.frame_parameters import Frames
 from colinea.evidence.frames import centred_codons, codon_odds, gene_finder
@@ -146,7 +146,7 @@ def _nearest(family: Family, pool: Family, runtime: Runtime) -> list[list[int]]:
 
 def _off_phase(own: Family, relatives: Family, runtime: Runtime) -> Mask:
     """Which genes match their relative out of phase, in a quick alignment. All are whole codons."""
-    partners = _align_pairs(own, relatives, letter_scoring(NUCLEOTIDE), runtime)
+    partners = align_pairs(own, relatives, letter_scoring(NUCLEOTIDE), runtime)
     is_off = (partners >= 0) & ((np.arange(len(partners)) - partners) % 3 != 0)
     is_same = (own.codes == relatives.codes[partners]) & (own.codes < ANY_BASE)
     sums = np.cumsum(np.where(is_off & is_same, 1, -Frames.off_phase_mismatch))
@@ -160,7 +160,7 @@ def _vote(
 ) -> list[Reading]:
     """The gene's reading along each relative that it is like, the likest first."""
     copies, hosts = _family_of([gene.bases] * len(relatives)), _family_of(relatives)
-    partners = _align_pairs(copies, hosts, letter_scoring(NUCLEOTIDE), runtime)
+    partners = align_pairs(copies, hosts, letter_scoring(NUCLEOTIDE), runtime)
     guides = partners.reshape(len(relatives), -1) - hosts.starts[:-1, None]
     found = []
     for relative, guide in zip(relatives, guides, strict=True):

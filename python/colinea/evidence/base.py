@@ -19,8 +19,8 @@ from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton, Features,
 class Terms(NamedTuple):
     """One source's part of a path's score, in bits. Arrays have a row for each residue."""
 
-    # A match scores the dot product of one residue's x and the other's y. They end in (bias, 1)
-    # and (1, bias), which adds both residues' biases.
+    # A match scores the dot product of one residue's x and the other's y. For proteins they end in
+    # (bias, 1) and (1, bias), which adds both residues' biases.
     x: Floats
     y: Floats
     weights: Floats  # the columns of Automaton.weights
@@ -65,7 +65,10 @@ class Evidence:
         sharpness: Floats | float = 1,
         biases: Floats | float = 0,
     ) -> Automaton:
-        """The automaton for embeddings of residues, or for their means over columns."""
+        """The automaton for embeddings of residues, or for their means over columns.
+
+        `biases` are bits that each amino acid adds to its matches.
+        """
         parts = [
             source.terms(each, starts, sharpness)
             for source, each in zip(self.sources, embeddings, strict=True)

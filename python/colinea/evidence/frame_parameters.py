@@ -49,7 +49,5 @@ class Frames:
     farthest_cancelling = 90  # bases between two indels that are mended together
     mended_flank = 24  # bases on each side, which are aligned again with them
     longest_mended = 1500  # bases; time grows with the square
-    least_mended = (
-        0.2  # the mean probability of a stretch's frame, which is low where genes overlap
-    )
+    least_mended = 0.2  # the mean probability of a stretch's frame; it is low where genes overlap
     most_in_consensus = 32  # rows
