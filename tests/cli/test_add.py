@@ -113,7 +113,9 @@ def test_new_strands_follow_the_alignment(keep_length):
         colinea.add(old, genes[3:], keep_length=keep_length),
         (4,),
     )
-    assert "record 2 ('seq2'): looks like the reverse" in colinea.add(old, new).warnings[0]
+    assert colinea.add(old, new, keep_length=keep_length) == alignment
+    as_given = colinea.add(old, new, keep_direction=True)
+    assert "record 2 ('seq2'): looks like the reverse" in as_given.warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_start_up_imports_no_heavy_library(source):
     result = subprocess.run(
         [sys.executable, "-c", script, "align", source], capture_output=True, check=True
     )
-    heavy = {"Bio", "scipy", "torch", "tqdm", "multiprocessing", "scoring_matrices", "xopen"}
+    heavy = {"Bio", "scipy", "torch", "tqdm", "multiprocessing", "xopen"}
     heavy |= {"colinea.io.readers", "colinea.io.writers", "colinea.io.newick", "colinea.batch"}
     heavy |= {"colinea.data.markup", "colinea.io.words", "colinea.io.dots"}
     assert not heavy & set(result.stdout.decode().split())

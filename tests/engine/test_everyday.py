@@ -89,6 +89,7 @@ def test_a_missing_repeat_unit_stands_at_one_place(seed):
         assert len({row.index("-" * 72) for row in found.rows[2:]}) == 1
 
 
+@pytest.mark.filterwarnings("ignore:.*no detectable homology")
 def test_unrelated_flanks_leave_few_stray_residues():
     cores = family(10, 80, change=0.5)
     flanks = [random_sequence(30 + 9 * k, k + 1) for k in range(20)]

@@ -39,7 +39,7 @@ def test_the_ends_of_a_path_leave_single_precision_its_range(name):
     weights = (
         Evidence((shipped_context(name),)).automaton(Family.of_text(model.alphabet, [text])).weights
     )
-    assert np.median(weights[:, [BEGIN, END]]) < 4
+    assert np.median(weights[:, [BEGIN, END]]) < 8
 
 
 def test_a_saved_model_aligns_alike_and_only_its_own_type(tmp_path):

@@ -13,7 +13,7 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from colinea.batch.recipe import Report
 from colinea.io.streams import PARTIAL_FILES, NamedFile
@@ -61,7 +61,7 @@ def _line_of(kind: bytes, text: bytes) -> bytes:
 class Journal:
     """The latest entry and state of each family, as far as the file has been read."""
 
-    def __init__(self, folder: Path, stream: BinaryIO) -> None:
+    def __init__(self, folder: Path, stream: io.BufferedRandom) -> None:
         self._folder, self._stream, self._bytes_read = folder, stream, 0
         self.entries: dict[str, Entry] = {}
         self.states: dict[str, State] = {}
@@ -88,7 +88,7 @@ class Journal:
     def _append(self, data: bytes) -> None:
         # Unbuffered, so that the lines of two runs are never interleaved.
         while data:
-            data = data[os.write(self._stream.fileno(), data) :]
+            data = data[self._stream.raw.write(data) :]
 
     def _is_intact(self, entry: Entry, name: str) -> bool:
         return digest_of_file(self._folder / name) == entry.files[name]
