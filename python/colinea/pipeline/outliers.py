@@ -29,6 +29,7 @@ from colinea.data.selection import Selection
 from colinea.data.stretches import split_stretches, stretch_blocks
 from colinea.data.tree import Tree
 from colinea.data.tree_builder import TreeBuilder
+from colinea.engine.parameters import Anchors
 from colinea.methods.base import Method, Result
 from colinea.models.scoring import Scoring, SubstitutionMatrix, matrix_for
 from colinea.models.tables import read_table, read_triangle
@@ -81,6 +82,7 @@ class Outliers:
     unrelated_share, sampled = 0.6, 12
     # Aligning again doubles the time, and one row hardly moves a larger family.
     most_realigned_rows, most_realigned_residues = 100, 300_000
+    gap = 1  # the cost, in matched columns, of a gap that putting an outlier back opens
 
 
 def find_outliers(family: Family, layout: Layout, runtime: Runtime) -> Indices:
@@ -377,9 +379,11 @@ def _best_merge(outlying: Layout, before: Layout, after: Layout, runtime: Runtim
     keys, counts = np.unique(rows * after.width + after.columns[is_partner], return_counts=True)
     cells = np.empty(len(keys), _core.CELL)
     cells["row"], cells["column"] = np.divmod(keys, after.width)
-    cells["value"] = counts
-    _, merge = _core.merge_by_best_chain(runtime.native, cells, int(is_used.sum()), after.width)
-    return ColumnMerge(*merge)
+    cells["value"] = counts / len(after)
+    filled = (np.bincount(after.columns, minlength=after.width) / len(after)).astype(np.float32)
+    full = np.ones(is_used.sum(), np.float32)
+    gap = Outliers.gap
+    return ColumnMerge(*_core.merge_by_support(runtime.native, cells, full, filled, gap, Anchors))
 
 
 def _pruned(tree: Tree, kept: Indices) -> Tree:
