@@ -159,7 +159,7 @@ def test_fasta_agrees_with_a_plain_reading_in_pieces_of_any_size(name):
         size = max(number % 97 + 1, len(text) // 500)
         pieces = (text[start : start + size] for start in range(0, len(text), size))
         with case((number, data)):
-            batches = parse_fasta(pieces, "IN", keep_gaps=False)
+            batches = parse_fasta(pieces, "IN", False, {})
             found = [each for batch in batches for each in zip(*batch, strict=True)]
             assert found == plain_fasta(text)
 

@@ -86,6 +86,14 @@ inline std::vector<Pair> checked_pairs(const Array<int64_t>& pairs, size_t count
   return list;
 }
 
+inline void require_same_pairs(const Posteriors& first, const Posteriors& second) {
+  const auto same = [](Pair a, Pair b) { return a.x == b.x && a.y == b.y; };
+  require(
+      first.starts == second.starts && std::equal(first.pairs.begin(), first.pairs.end(),
+                                                  second.pairs.begin(), second.pairs.end(), same),
+      "both sets must cover the same pairs");
+}
+
 void check_codes(const uint8_t* codes, size_t count, size_t letters);
 void check_cells(const Array<Cell>& cells, size_t rows, size_t columns);
 

@@ -73,13 +73,19 @@ Posteriors make_posteriors(const Array<int64_t>& starts, const Array<int64_t>& p
 Array<double> run_forward_backward(const Runtime& runtime, Posteriors& posteriors,
                                    const Array<int64_t>& chosen, const Array<uint8_t>& codes,
                                    const py::object& automaton, float threshold,
-                                   const std::optional<Array<int32_t>>& guide, size_t side) {
+                                   const std::optional<Array<int32_t>>& guide, size_t side,
+                                   const Posteriors* priors) {
   require(size_t(codes.size()) == posteriors.starts.back(), "the codes are of another family");
   const std::vector<size_t> pairs(chosen.data(), chosen.data() + chosen.size());
   require(std::adjacent_find(pairs.begin(), pairs.end(), std::greater_equal()) == pairs.end() &&
               (pairs.empty() || pairs.back() < posteriors.pairs.size()),
           "the chosen pairs must exist, in rising order");
-  const FamilyAutomaton model = checked_automaton(automaton, codes, threshold);
+  FamilyAutomaton model = checked_automaton(automaton, codes, threshold);
+  if ((model.priors = priors)) {
+    require_same_pairs(posteriors, *priors);
+    require(model.automaton.depth && priors != &posteriors,
+            "priors need features, and matrices of their own");
+  }
   require(!guide || (guide->size() == codes.size() && side >= 8 && model.automaton.local),
           "tiles need a column for each residue, a side of at least 8, and a local model");
   const Tiling tiling{guide ? guide->data() : nullptr, side};
@@ -114,14 +120,19 @@ py::tuple count(const Runtime& runtime, const Array<int64_t>& starts, const py::
                         [&](int32_t partner) { return partner < length; }),
             "a partner is beyond the end of its sequence");
   }
-  Posteriors posteriors = empty_posteriors(bounds, pairs);
+  Posteriors posteriors = empty_posteriors(bounds, pairs), priors(bounds, pairs);
+  for (size_t k = 0; k < pairs.size(); ++k) {
+    for (uint32_t i = 0; i < priors.length(pairs[k].x); ++i) {
+      const int32_t partner = partners.data()[bounds[pairs[k].x] + i];
+      if (partner >= 0) priors.matrices[k].push_back({i, uint32_t(partner), reward});
+    }
+  }
   require(py::isinstance<py::tuple>(automaton.attr("odds")), "counts need features");
   const Array<uint8_t> unused_codes(residues);
   FamilyAutomaton model = checked_automaton(automaton, unused_codes, threshold);
   require(model.automaton.jump == 0 && model.automaton.kmer_odds == 1,
           "counts know nothing of jumps or k-mers");
-  model.partners = partners.data();
-  model.automaton.reward = reward;
+  model.priors = &priors;
   model.automaton.keep_forward = true;
 
   Array<float> uses = zeros(residues, 4), matched = zeros(residues, model.automaton.depth);
@@ -160,7 +171,7 @@ void bind_models(py::module_& module) {
   module.def("empty_posteriors", &make_posteriors, exact("starts"), exact("pairs"));
   module.def("forward_backward", &run_forward_backward, py::arg("runtime"), py::arg("posteriors"),
              exact("chosen"), exact("codes"), py::arg("automaton"), py::arg("threshold"),
-             exact("guide"), py::arg("side"));
+             exact("guide"), py::arg("side"), py::arg("priors") = nullptr);
   module.def("sure_matches", &count_sure, py::arg("posteriors"), exact("codes"), py::arg("letters"),
              py::arg("least"));
   module.def("expected_counts", &count, py::arg("runtime"), exact("starts"), py::arg("automaton"),

@@ -1,17 +1,10 @@
 #include "posterior/posteriors.hpp"
 
 #include "bindings/common.hpp"
+#include "posterior/priors.hpp"
 
 namespace colinea {
 namespace {
-
-void require_same_pairs(const Posteriors& first, const Posteriors& second) {
-  const auto same = [](Pair a, Pair b) { return a.x == b.x && a.y == b.y; };
-  require(
-      first.starts == second.starts && std::equal(first.pairs.begin(), first.pairs.end(),
-                                                  second.pairs.begin(), second.pairs.end(), same),
-      "both sets must cover the same pairs");
-}
 
 Posteriors blend(const Runtime& runtime, const Posteriors& first, const Posteriors& second,
                  float threshold) {
@@ -55,6 +48,30 @@ Posteriors unpack(const Array<int64_t>& starts, const Array<int64_t>& pairs,
   return result;
 }
 
+void mark_shared(const Runtime& runtime, const Array<int32_t>& columns, float value,
+                 Posteriors& matrices) {
+  require(size_t(columns.size()) == matrices.starts.back(), "each residue needs one column");
+  without_gil([&] { mark_shared_columns(runtime, columns.data(), value, matrices); });
+}
+
+void add_contacts(const Runtime& runtime, const Array<int64_t>& starts,
+                  const Array<Contact>& list, const Posteriors& current, float least, float most,
+                  Posteriors& priors) {
+  require_same_pairs(current, priors);
+  require(&current != &priors && least >= 0 && most <= 30, "priors must be from 0 to 30 bits");
+  const Contacts contacts{checked_starts(starts, list.size()), list.data()};
+  require(contacts.starts.size() == current.starts.back() + 1, "each residue needs its contacts");
+  for (size_t s = 0; s < current.sequence_count(); ++s) {
+    require(std::all_of(list.data() + contacts.starts[current.starts[s]],
+                        list.data() + contacts.starts[current.starts[s + 1]],
+                        [&](const Contact& each) {
+                          return size_t(each.other) < current.length(s) && each.weight >= 0;
+                        }),
+            "a contact needs a residue of its own sequence, and a weight from 0");
+  }
+  without_gil([&] { add_contact_odds(runtime, contacts, current, least, most, priors); });
+}
+
 }  // namespace
 
 void bind_posteriors(py::module_& module) {
@@ -67,6 +84,13 @@ void bind_posteriors(py::module_& module) {
     require_same_pairs(posteriors, other);
     without_gil([&] { fill_holes(posteriors, other); });
   });
+  PYBIND11_NUMPY_DTYPE(Contact, other, weight, distance);
+  module.attr("CONTACT") = py::dtype::of<Contact>();
+  module.def("mark_shared_columns", &mark_shared, py::arg("runtime"), exact("columns"),
+             py::arg("value"), py::arg("matrices"));
+  module.def("add_contact_odds", &add_contacts, py::arg("runtime"), exact("starts"),
+             exact("contacts"), py::arg("current"), py::arg("least"), py::arg("most"),
+             py::arg("priors"));
   module.def("root_mean_square", &blend);
   module.def("expected_matches", [](const Runtime& runtime, const Posteriors& posteriors) {
     return to_array(without_gil([&] { return expected_matches(runtime, posteriors); }));

@@ -77,7 +77,6 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutom
   const auto sequence = [&](size_t index, const int16_t* features) {
     const size_t start = posteriors.starts[index];
     return WeightedSequence{model.codes + start, features + start * depth, model.weights + start,
-                            model.partners ? model.partners + start : nullptr,
                             posteriors.length(index)};
   };
   double cells = 0;
@@ -92,7 +91,10 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutom
     const size_t first = cuts[run], count = cuts[run + 1] - first;
     const auto pair_at = [&](size_t k) { return posteriors.pairs[chosen[first + k]]; };
     std::vector<WeightedSequence> xs;
-    for (size_t k = 0; k < count; ++k) xs.push_back(sequence(pair_at(k).x, model.x_features));
+    for (size_t k = 0; k < count; ++k) {
+      xs.push_back(sequence(pair_at(k).x, model.x_features));
+      if (model.priors) xs[k].priors = &model.priors->matrices[chosen[first + k]];
+    }
     const WeightedSequence y = sequence(pair_at(0).y, model.y_features);
     const size_t y_start = posteriors.starts[pair_at(0).y];
     std::vector<Posterior> results(count);

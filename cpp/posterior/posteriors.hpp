@@ -34,7 +34,7 @@ struct FamilyAutomaton {
   const uint8_t* codes;
   const int16_t *x_features, *y_features;
   const ResidueWeights* weights;
-  const int32_t* partners;  // null, or one per residue
+  const Posteriors* priors;  // null, or of the same pairs
 };
 
 // The expected uses of each weight, summed over the pairs.

@@ -37,8 +37,7 @@ class Stretch {
  public:
   Stretch(const WeightedSequence& whole, size_t depth, size_t first, size_t end)
       : weights_(whole.weights + first, whole.weights + end),
-        sequence{whole.codes + first, whole.features + first * depth, weights_.data(), nullptr,
-                 end - first} {
+        sequence{whole.codes + first, whole.features + first * depth, weights_.data(), end - first} {
     for (size_t k = 0; k < weights_.size(); ++k) {
       weights_[k].begin = whole.weights[k].begin;
       weights_[k].end = whole.weights[whole.length - weights_.size() + k].end;
@@ -49,8 +48,21 @@ class Stretch {
   std::vector<ResidueWeights> weights_;
 
  public:
-  const WeightedSequence sequence;
+  WeightedSequence sequence;
 };
+
+// The cells from `first` on in a tile of this size, as that tile numbers them.
+Cells cut_out(const Cells& cells, Point first, size_t rows, size_t columns) {
+  const Cell* cell = std::partition_point(cells.begin(), cells.end(),
+                                          [&](const Cell& each) { return each.row < first.x; });
+  Cells within;
+  for (; cell != cells.end() && cell->row < first.x + rows; ++cell) {
+    if (cell->column < first.y || cell->column >= first.y + columns) continue;
+    within.push_back(
+        {uint32_t(cell->row - first.x), uint32_t(cell->column - first.y), cell->value});
+  }
+  return within;
+}
 
 }  // namespace
 
@@ -65,10 +77,15 @@ Posterior tiled_posterior(Target target, const Automaton& automaton, const Guide
     const Point from = points[k], to = points[k + 1];
     if (from.x == to.x) continue;
     const Point first{from.x - std::min(from.x, margin), from.y - std::min(from.y, margin)};
-    const Stretch rows(x.sequence, automaton.depth, first.x,
+    Stretch rows(x.sequence, automaton.depth, first.x,
                        std::min(to.x + margin, x.sequence.length));
     const Stretch columns(y.sequence, automaton.depth, first.y,
                           std::min(to.y + margin, y.sequence.length));
+    Cells priors;
+    if (x.sequence.priors) {
+      priors = cut_out(*x.sequence.priors, first, rows.sequence.length, columns.sequence.length);
+      rows.sequence.priors = &priors;
+    }
     Posterior tile;
     forward_backward[target](automaton, &rows.sequence, 1, columns.sequence, &tile, worker);
     if (std::isnan(tile.log_total)) return tile;

@@ -15,6 +15,8 @@ _Merge: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32], int]
 
 # Fields: row, column, value.
 CELL: np.dtype[np.void]
+# Fields: other, weight, distance.
+CONTACT: np.dtype[np.void]
 
 def supported_targets() -> list[str]: ...
 
@@ -82,7 +84,20 @@ def forward_backward(
     threshold: float,
     guide: NDArray[np.int32] | None,
     side: int,
+    priors: Posteriors | None = None,
 ) -> NDArray[np.float64]: ...
+def mark_shared_columns(
+    runtime: Runtime, columns: NDArray[np.int32], value: float, matrices: Posteriors
+) -> None: ...
+def add_contact_odds(
+    runtime: Runtime,
+    starts: _Indices,
+    contacts: NDArray[np.void],
+    current: Posteriors,
+    least: float,
+    most: float,
+    priors: Posteriors,
+) -> None: ...
 
 # A row per pair: its sure matches, and the identical ones among them.
 def sure_matches(posteriors: Posteriors, codes: _Codes, letters: int, least: float) -> _Indices: ...

@@ -30,7 +30,7 @@ from colinea.methods.registry import resolve_method
 from colinea.models.scoring import MatrixLike, load_scoring
 from colinea.pipeline import estimates
 from colinea.pipeline.align import align_records
-from colinea.pipeline.options import Options, Order, code_in_use
+from colinea.pipeline.options import Options, Order, code_in_use, load_constraints
 from colinea.pipeline.outputs import save_products, write_product
 from colinea.stages.pairwise import (
     MOST_STORED_CELLS,
@@ -42,6 +42,7 @@ from colinea.stages.pairwise import (
 
 if TYPE_CHECKING:
     from colinea.pipeline.adding import Extender
+    from colinea.pipeline.backbones import Structures
 
 _MOST_WARNINGS = 10
 
@@ -59,12 +60,20 @@ def prepare(
     tree: object = None,
     codon: bool = False,
     genetic_code: int | str | None = None,
+    constraints: Any = None,
+    structures: "Structures | None" = None,
     **keywords: Any,
 ) -> tuple[Method, Options]:
     """Sorts the keywords of `align` into options and the method's settings."""
+    if structures is not None:
+        from colinea.pipeline.backbones import structure_files
+
+        structures = structure_files(structures)
     options = Options(
+        structures=structures,
         tree=tree if tree is None or isinstance(tree, Tree) else load_tree(tree),
         genetic_code=code_in_use(genetic_code, codon),
+        constraints=load_constraints(constraints),
         **{
             field.name: keywords.pop(field.name)
             for field in fields(Options)
@@ -88,6 +97,8 @@ def align(
     codon: bool = False,
     genetic_code: int | str | None = None,
     mask_below: float = 0,
+    constraints: Source | Sequence[Source] | None = None,
+    structures: "Structures | None" = None,
     progress: Progress | None = None,
     **settings: Any,
 ) -> Alignment:
@@ -98,6 +109,8 @@ def align(
     coding DNA by its translation, as does giving a `genetic_code`. `mask_below` removes columns of
     lower confidence. A record that clearly runs against the rest is flipped, unless
     `keep_direction`; `rotate` turns circular genomes to the first one's start.
+    `constraints` are alignments of some of the records, or of stretches, whose upper-case columns
+    are kept. `structures` are PDB or mmCIF files named after the records, or folders of them.
     `progress` is called with a stage's name, its steps done and its total.
     Other keywords, such as `seed`, are settings of the method.
 
@@ -105,8 +118,8 @@ def align(
     ['MKVLAT', 'MK-LAT']
     """
     settings |= {"order": order, "adjust_direction": adjust_direction, "mask_below": mask_below}
-    settings |= {"keep_direction": keep_direction, "rotate": rotate}
-    chosen, options = prepare(method, tree, codon, genetic_code, **settings)
+    settings |= {"keep_direction": keep_direction, "rotate": rotate, "structures": structures}
+    chosen, options = prepare(method, tree, codon, genetic_code, constraints, **settings)
     runtime = Runtime.using(threads, progress)
     warn = partial(warn_caller, depth=2)
     return align_records(load_records(sequences), chosen, type, runtime, options, warn)

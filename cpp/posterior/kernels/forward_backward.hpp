@@ -41,8 +41,7 @@ struct Automaton {
   bool local;
   float jump;
   float kmer_odds;
-  float threshold;   // smaller posteriors are dropped
-  float reward = 1;  // multiplies the odds of partners
+  float threshold;  // smaller posteriors are dropped
   bool keep_forward = false;
 };
 
@@ -50,10 +49,10 @@ struct WeightedSequence {
   const uint8_t* codes;
   const int16_t* features;  // s must stay between -126 and 127
   const ResidueWeights* weights;
-  // Null, or for each residue of an x with features, a residue of y or -1. A large reward
-  // constrains paths to pass through these matches.
-  const int32_t* partners;
   size_t length;  // at least 1
+  // For an x with features: factors on the odds of single matches, in order of row. A large one
+  // constrains paths to pass through its match.
+  const Cells* priors = nullptr;
 };
 
 struct WideNumber {

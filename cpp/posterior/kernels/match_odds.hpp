@@ -23,7 +23,9 @@ class MatchOdds {
     return automaton_.depth ? divide_up(x.length, kRows) * kRows * layout_.vectors : 0;
   }
 
-  void start(const WeightedSequence& x, V* storage) { x_ = &x, storage_ = storage, ready_ = 0; }
+  void start(const WeightedSequence& x, V* storage) {
+    x_ = &x, storage_ = storage, ready_ = next_prior_ = 0;
+  }
 
   // Rows must first be asked for in rising order.
   COLINEA_INLINE const V* row(size_t i) {
@@ -125,7 +127,11 @@ class MatchOdds {
       const auto multiply = [&](size_t j, float factor) {
         odds[r * elements + layout_.element(j / layout_.depth, j % layout_.depth)] *= factor;
       };
-      if (x_->partners && x_->partners[i] >= 0) multiply(x_->partners[i], automaton_.reward);
+      for (; x_->priors && next_prior_ < x_->priors->size(); ++next_prior_) {
+        const Cell& prior = (*x_->priors)[next_prior_];
+        if (prior.row != i) break;
+        multiply(prior.column, prior.value);
+      }
       if (!kmers_.size()) continue;
       found_[i % 4] = i + 4 <= x_->length ? slot_of(x_->codes + i).position : kEmpty;
       for (size_t back = 0; back < 4 && back <= i; ++back) {
@@ -146,6 +152,7 @@ class MatchOdds {
   const WeightedSequence* x_ = nullptr;
   V* storage_ = nullptr;
   size_t ready_ = 0;  // rows filled
+  size_t next_prior_ = 0;
 };
 
 }  // namespace colinea::COLINEA_TARGET

@@ -17,7 +17,7 @@ from colinea.batch.executors import Place, Pool, open_pool, run_here
 from colinea.batch.recipe import TRIM_REPORT, TRIM_REPORT_SUFFIX, Recipe
 from colinea.batch.run import Batch, Outcome
 from colinea.data.alignment import Alignment
-from colinea.data.errors import InputError
+from colinea.data.errors import InputError, OptionError
 from colinea.data.records import Records
 from colinea.data.runtime import Progress, Runtime
 from colinea.data.sequence_type import SequenceType
@@ -135,6 +135,8 @@ def align_files(
     own = [field.name for field in fields(Criteria) if not hasattr(Options, field.name)]
     trimming = {name: keywords.pop(name) for name in own if name in keywords}
     chosen, options = prepare(method, **keywords)
+    if options.constraints or options.structures is not None:
+        raise OptionError("a batch takes no constraints or structures; use align_many")
     code = code_in_use(options.genetic_code, trimming.get("mask_stops", False))
     criteria = Criteria(mask_below=options.mask_below, genetic_code=code, **trimming)
     format = choose_format(format)

@@ -184,6 +184,12 @@ def add_translation_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--translation-out", dest="translation", metavar="FILE", help=about)
 
 
+def add_structures_option(parser: argparse.ArgumentParser) -> None:
+    """Declares --structures."""
+    about = "PDB or mmCIF files named after the rows, or folders of them"
+    parser.add_argument("--structures", nargs="+", metavar="PATH", help=about)
+
+
 def add_mask_option(parser: argparse.ArgumentParser) -> None:
     """Declares --mask-below."""
     about = "remove less confident columns"

@@ -5,7 +5,12 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from colinea.cli.options import add_threads_option, add_type_option, require_one_stdin
+from colinea.cli.options import (
+    add_structures_option,
+    add_threads_option,
+    add_type_option,
+    require_one_stdin,
+)
 from colinea.cli.terminal import Terminal
 from colinea.data.errors import OptionError
 from colinea.evaluation.reference import MEASURES, Scores
@@ -16,6 +21,7 @@ _LABELS = MEASURES | {
     "rmsd": "RMSD",
     "pfit": "Pfit",
     "sc": "Sc",
+    "lddt": "LDDT",
     "regions": "Conserved regions",
     "weighted_sum_of_pairs": "Weighted sum of pairs",
     "identity": "Identity",
@@ -30,12 +36,7 @@ def add_comparison_options(parser: argparse.ArgumentParser) -> None:
     """Declares what an alignment may be compared with."""
     add = parser.add_argument
     add("--ref", metavar="REF", help="a reference alignment; only its upper case is assessed")
-    add(
-        "--structures",
-        nargs="+",
-        metavar="PATH",
-        help="PDB or mmCIF files named after the rows, or folders of them",
-    )
+    add_structures_option(parser)
     add_type_option(parser)
     add_threads_option(parser)
 

@@ -1,19 +1,16 @@
 """The sequences that a method aligns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import Codes, Indices, starts_of
 from colinea.data.caching import cached_property
 from colinea.data.stretches import take_stretches
-
-# What else is known of each residue, by name: arrays with a row for each, in the codes' order.
-Tracks: TypeAlias = Mapping[str, NDArray[Any]]
+from colinea.data.tracks import Tracks
 
 
 def positions_between(firsts: Indices, lasts: Indices) -> Indices:

@@ -1,12 +1,13 @@
 """Named sequences, as the user gave them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from colinea.data.arrays import Indices, starts_of
 from colinea.data.caching import cached_property
 from colinea.data.errors import InputError, TooLargeError
+from colinea.data.tracks import Tracks
 
 SequenceType: TypeAlias = Literal["protein", "dna", "rna"]
 
@@ -63,6 +64,8 @@ class Records:
     source: str = "input"
     preceding: int = 0  # the records of the source that came before these
     declared_type: SequenceType | None = None  # where the source's objects say what they hold
+    # What else the source said of each residue: its place in space, or its partner.
+    tracks: Tracks = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         if not self.names:

@@ -1,6 +1,6 @@
 """Letting an aligned cluster stand as one sequence, by averaging evidence over its columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from colinea.data.forest import Forest
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.data.stretches import stretch_blocks
+from colinea.data.tracks import BACKBONE, PAIRING, TIES, Tracks, count_known, is_known
 from colinea.engine.parameters import ClusterProfile
 from colinea.evidence.base import Evidence
 from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton
@@ -32,10 +33,10 @@ class ClusterProfiles:
         counts = np.bincount(placed.columns, minlength=placed.width)[is_kept].astype(np.float32)
         embeddings = evidence.embed(self.sample, runtime)
         means = [_column_sums(each, placed)[is_kept] / counts[:, None] for each in embeddings]
-        depths = (1 - 1 / counts) * self._diversities()  # 0 for one residue, or for copies
+        depths: Floats = self._diversities() * (1 - 1 / counts)  # 0 for one residue, or for copies
         sharpness = 1 + ClusterProfile.sharpening * depths[:, None]
         biases = ClusterProfile.match_bits[self.sample.alphabet] / 2 * depths
-        automaton = evidence.automaton_of(means, self.consensus.starts, sharpness, biases)
+        automaton = evidence.automaton_of(means, self.consensus, runtime, sharpness, biases)
         broken = _breaks(placed, is_kept) / (placed.coverage()[is_kept] + 1)
         attraction = 1 + ClusterProfile.gap_attraction * broken[:, None]
         automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= attraction
@@ -84,7 +85,33 @@ def profile_clusters(
     is_kept = letters.sum(axis=1) > ClusterProfile.least_occupancy * placed.coverage()
     starts = starts_of(np.add.reduceat(is_kept, column_starts[:-1], dtype=np.int64))
     consensus = Family(family.alphabet, letters[is_kept].argmax(axis=1).astype(np.uint8), starts)
+    if family.tracks:
+        numbers = np.where(is_kept, np.cumsum(is_kept) - 1, -1)
+        places = numbers[column_starts[labels].repeat(family.lengths) + columns]
+        consensus = replace(consensus, tracks=_cluster_tracks(family, clusters, places, starts[-1]))
     return ClusterProfiles(consensus, sample, placed, is_kept, column_starts, labels, members)
+
+
+def _cluster_tracks(family: Family, clusters: Forest, places: Indices, total: int) -> Tracks:
+    """The ties of all of a cluster's members, and the structure of the one that is best known.
+
+    `places` has each residue's place among the `total` kept columns, or -1.
+    """
+    tracks = {}
+    for name in {TIES, BACKBONE, PAIRING} & family.tracks.keys():
+        track = family.tracks[name]
+        is_taken = is_known(track) & (places >= 0)
+        if name != TIES:
+            counts, is_best = count_known(track, family.starts), np.zeros(len(family), np.bool_)
+            is_best[[members[counts[members].argmax()] for members in clusters.members]] = True
+            is_taken &= is_best.repeat(family.lengths)
+        taken, values = np.flatnonzero(is_taken), track[is_taken]
+        if name == PAIRING:
+            partners = places[taken[:, None] + values[:, :, 0].astype(np.int64)]
+            values[:, :, 0] = np.where(partners >= 0, partners - places[taken, None], 0)
+        tracks[name] = np.zeros((total, *track.shape[1:]), track.dtype)
+        tracks[name][places[taken]] = values
+    return tracks
 
 
 def _representatives(clusters: Forest, members: Layout, most: int) -> Indices:

@@ -9,13 +9,15 @@ from colinea.data.alphabets import PROTEIN, Alphabet
 from colinea.data.arrays import Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.data.tracks import BACKBONE, PAIRING
 from colinea.engine.neighbours import quick_distances
 from colinea.engine.parameters import Evolution, ModelChoice
-from colinea.evidence.base import Evidence, Source
+from colinea.evidence.base import Evidence, Source, Structure
 from colinea.evidence.context import load_context, shipped_context
 from colinea.evidence.predictor import context_log_odds
 from colinea.evidence.substitution import Substitution
 from colinea.models.automaton import GapScales
+from colinea.stages.posteriors import all_pairs
 
 
 class Level(NamedTuple):
@@ -42,10 +44,20 @@ class PairModels:
         """The names of the levels' evidence."""
         return list(dict.fromkeys(" + ".join(level.evidence.names) for level in self.levels))
 
+    @property
+    def structure(self) -> Structure | None:
+        """What is known of the distant pairs' structures, if anything."""
+        return self.levels[-1].evidence.structure
+
     def level_of(self, identities: Doubles) -> Indices:
         """The number of the level that scores each pair."""
         limits = [-level.least_identity for level in self.levels[:-1]]
         return np.searchsorted(limits, -identities)
+
+
+def is_distant(identity: float, alphabet: Alphabet) -> bool:
+    """Whether a pair is so far apart that more than its letters should score it."""
+    return identity < ModelChoice.context_below[alphabet]
 
 
 def _substitution(alphabet: Alphabet, distance: float) -> Substitution:
@@ -68,7 +80,7 @@ def models_around(
     levels = [
         level(identity, _substitution(alphabet, distance), side)
         for identity, distance, side in ModelChoice.levels[alphabet]
-        if distant is None or identity >= ModelChoice.context_below[alphabet]
+        if distant is None or not is_distant(identity, alphabet)
     ]
     if distant:
         side = ModelChoice.context_tile[alphabet]
@@ -88,13 +100,40 @@ def choose_models(
     alphabet = family.alphabet
     if model:
         source = load_context(model, alphabet)
-        return PairModels.of(Evidence((source,), gap_scales, ModelChoice.jump))
+        models = PairModels.of(Evidence((source,), gap_scales, ModelChoice.jump))
+        return with_structure(models, family, runtime)
     context = None
     if context_log_odds(family, runtime) >= ModelChoice.least_context_odds[alphabet]:
         context = shipped_context("protein" if alphabet is PROTEIN else "nucleotide")
     with_kmers = alphabet is PROTEIN and len(family) <= ModelChoice.most_with_kmers
     models = models_around(context, alphabet, gap_scales, with_kmers)
-    return models if alphabet is PROTEIN else _with_translation(models, family, runtime)
+    if alphabet is not PROTEIN:
+        models = _with_translation(models, family, runtime)
+    return with_structure(models, family, runtime)
+
+
+def with_structure(models: PairModels, family: Family, runtime: Runtime) -> PairModels:
+    """If the family has backbones or base pairs, they also score its distant pairs."""
+    structure: Structure
+    if BACKBONE in family.tracks:
+        from colinea.evidence.shape import Shape
+
+        structure = Shape()
+    elif PAIRING in family.tracks:
+        from colinea.evidence.pairing import Pairing
+
+        sample = family.take(np.arange(0, len(family), -(-len(family) // ModelChoice.sampled)))
+        identities = guess_identities(sample, all_pairs(len(sample)), runtime)
+        structure = Pairing.at_identity(float(identities.mean()))
+    else:
+        return models
+    levels = (
+        level._replace(evidence=replace(level.evidence, structure=structure))
+        if is_distant(level.least_identity, family.alphabet)
+        else level
+        for level in models.levels
+    )
+    return replace(models, levels=tuple(levels))
 
 
 def _with_translation(models: PairModels, family: Family, runtime: Runtime) -> PairModels:
@@ -110,7 +149,7 @@ def _with_translation(models: PairModels, family: Family, runtime: Runtime) -> P
     for level in models.levels:
         (bases,) = level.evidence.sources
         protein: Source = shipped_context("protein")
-        is_close = level.least_identity >= ModelChoice.context_below[family.alphabet]
+        is_close = not is_distant(level.least_identity, family.alphabet)
         if is_close and isinstance(bases, Substitution):
             protein = _substitution(PROTEIN, round(bases.distance * Frames.protein_distance, 2))
         evidence = replace(level.evidence, sources=(Coding(bases, protein, finder),))

@@ -140,6 +140,7 @@ class ModelChoice:
         PROTEIN: ((0, 0.4, 0.7, 0.9, 1), (1, 0.74, 0.52, 0.34, 0.22)),
         NUCLEOTIDE: ((0, 0.5, 0.8, 1), (1, 0.79, 0.63, 0.51)),
     }
+    sampled = 40  # sequences, whose pairs give a family's mean identity
     sure = 0.8  # the posterior from which a match counts in a pair's measured identity
     doubted_matches = 1  # mismatches added to those, so that a few matches prove nothing
     least_measured = 0.75  # identity; below it, sure matches overstate that of the whole pair
@@ -164,7 +165,7 @@ class Consistency:
 
     threshold = 0.02  # probability; keeping weaker posteriors takes a third longer, for no gain
     weight_power = 0.5  # of Clustal W's sequence weights, which overrate outliers
-    # Nucleotide sequences. Their pairs say little alone, but a second round takes cubic time.
+    # Nucleotide sequences, whose pairs say little alone, or structures. It takes cubic time.
     most_with_second_round = 40
     gap = 0.15  # the cost of a gap, in matched columns; no residue then strays for a trifle
     near_identity = 0.9  # from here, two sequences that each have a stretch alone are isoforms
@@ -218,6 +219,16 @@ class Polishing:
     most_residues = 300_000  # of the rows whose profile they are placed on, and of long suspects
     # Gap openings by which a new place must be better: beside a near copy, and for a lost row.
     least_gain, lost_gain = 0.25, 3
+
+
+class Known:
+    """The user's constraints, and contacts. evidence/structure_parameters.py has more."""
+
+    backbone_weight = 3  # of a sequence with a structure, as an intermediate in consistency
+    tie_odds = 2**12  # of a match that a constraint asks for; the constraints are enforced later
+    # The identity from which a row follows its nearest constrained row when that is moved.
+    following = {PROTEIN: 0.25, NUCLEOTIDE: 0.6}
+    contact_bits = 0.1, 12  # the least that is worth storing for a match, and the most it gains
 
 
 class Adding:

@@ -16,6 +16,7 @@ from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.data.selection import Selection
 from colinea.data.stretches import count_in_stretches
+from colinea.data.tracks import BACKBONE, count_known
 from colinea.engine.homology import pair_significance
 from colinea.engine.insertions import lay_out_insertions
 from colinea.engine.neighbours import is_near_chance, pairs_of, spanning_tree
@@ -37,6 +38,9 @@ def find_pieces(family: Family, runtime: Runtime) -> Pieces | None:
     alphabet, lengths = family.alphabet, family.lengths
     sizes = len(alphabet.definite), Overlaps.kmer_size[alphabet], Overlaps.shortest[alphabet]
     overlaps = _core.find_overlaps(runtime.native, family.codes, family.starts, *sizes, Overlaps)
+    if BACKBONE in family.tracks:  # a piece's structure would be lost on a host without one
+        has_structure = count_known(family.tracks[BACKBONE], family.starts)[overlaps[:, :2]] > 0
+        overlaps = overlaps[has_structure[:, 0] <= has_structure[:, 1]]
     if not len(overlaps):
         return None
     isoforms, overlaps = overlaps[overlaps[:, -1] < 0, :2], overlaps[overlaps[:, -1] >= 0]

@@ -22,6 +22,7 @@ from colinea.engine.parameters import Confidence, Consistency
 from colinea.engine.pieces import Pieces, place_pieces
 from colinea.engine.polishing import gather_shared_gaps, polish
 from colinea.engine.posterior_merges import PosteriorMerges, merge_by_posteriors
+from colinea.engine.priors import contact_priors, tie_priors
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
 from colinea.models.scoring import Scoring
 from colinea.stages.posteriors import all_pairs
@@ -104,11 +105,20 @@ def _merge_clusters(
     assert plan.models
     # Only now are the clusters' widths known, which may be far more than their rows' lengths.
     work = f"merging {len(consensus):,} clusters of up to {consensus.lengths.max():,} columns"
-    needed = between_clusters_memory(consensus, 1, plan.merges.is_one_pass)
+    is_one_pass = plan.merges.is_one_pass and not plan.models.structure
+    needed = between_clusters_memory(consensus, 1, is_one_pass)
     require_memory(needed, work, "--method fast needs less")
     pairs, threshold = all_pairs(len(consensus)), Consistency.threshold
-    comparisons = compare_pairs(consensus, pairs, plan.models, threshold, runtime, automaton_of)
-    return merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
+    compare = partial(compare_pairs, consensus, pairs, plan.models, threshold, runtime)
+    comparisons = compare(automaton_of, tie_priors(consensus, pairs, runtime))
+    merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
+    if structure := plan.models.structure:
+        for _ in range(structure.rounds):
+            posteriors = merged.posteriors if structure.follows_posteriors else None
+            priors = contact_priors(consensus, pairs, structure, merged.layout, runtime, posteriors)
+            comparisons = compare(automaton_of, priors)
+            merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
+    return merged.layout, merged.tree
 
 
 def _align_clusters(plan: Plan, family: Family, runtime: Runtime) -> Columns:

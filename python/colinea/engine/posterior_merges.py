@@ -12,11 +12,13 @@ from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
+from colinea.data.tracks import BACKBONE, count_known
 from colinea.data.tree import Tree
 from colinea.engine.comparisons import Comparisons
-from colinea.engine.parameters import Anchors, Consistency, ModelChoice
+from colinea.engine.parameters import Anchors, Consistency, Known, ModelChoice
 from colinea.stages.consistency import ConsistencyAligner, LinkedProfile, relax
 from colinea.stages.guide_tree import addition_order, cluster
+from colinea.stages.posteriors import Posteriors
 from colinea.stages.progressive import align_progressively
 from colinea.stages.refinement import random_splits, refine
 from colinea.stages.similarity import expected_accuracy
@@ -37,6 +39,12 @@ class PosteriorMerges(NamedTuple):
         return self.rounds == 1 and not self.refinements
 
 
+class Merged(NamedTuple):
+    layout: Layout
+    tree: Tree
+    posteriors: Posteriors  # after all but the last round of consistency
+
+
 class _TidyAligner(ConsistencyAligner):
     """Charges for gaps, so that what has no support lies in one block."""
 
@@ -54,7 +62,8 @@ class _TidyAligner(ConsistencyAligner):
 
 def usual_rounds(family: Family, count: int) -> int:
     """The rounds of consistency for `count` sequences or clusters of this family."""
-    if family.alphabet is NUCLEOTIDE and count <= Consistency.most_with_second_round:
+    gains = family.alphabet is NUCLEOTIDE or BACKBONE in family.tracks
+    if gains and count <= Consistency.most_with_second_round:
         return 2
     return 1
 
@@ -65,7 +74,7 @@ def merge_by_posteriors(
     settings: PosteriorMerges,
     runtime: Runtime,
     tree: Tree | None = None,
-) -> tuple[Layout, Tree]:
+) -> Merged:
     """Merges up the given tree, or else that of expected accuracy, which gives the weights too."""
     posteriors, identities = comparisons.posteriors, np.eye(len(family))
     xs, ys = posteriors.pairs.T
@@ -74,6 +83,8 @@ def merge_by_posteriors(
     upgma = cluster(1 - accuracies)
     tree = tree or _with_isoforms_in_order(family, accuracies, identities) or upgma
     weights = tree_weights(upgma) ** Consistency.weight_power
+    if BACKBONE in family.tracks:
+        weights[count_known(family.tracks[BACKBONE], family.starts) > 0] *= Known.backbone_weight
     weights /= weights.sum()
     # The last round is implicit in the merges.
     for _ in range(settings.rounds - 1):
@@ -89,7 +100,8 @@ def merge_by_posteriors(
         single_threaded = aligner_on(replace(runtime, threads=1))
     layout = align_progressively(tree, aligner, runtime, single_threaded)
     splits = random_splits(len(family), settings.refinements, settings.seed)
-    return refine(layout, splits, aligner.profile_of, aligner.align, runtime), tree
+    layout = refine(layout, splits, aligner.profile_of, aligner.align, runtime)
+    return Merged(layout, tree, posteriors)
 
 
 def _with_isoforms_in_order(

@@ -8,14 +8,15 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles, Mask
 from colinea.data.errors import InputError
-from colinea.evaluation.backbones import Structures, load_backbones
 from colinea.evaluation.matching import identifier
 from colinea.io.sources import Source, load_alignment
+from colinea.pipeline.backbones import Structures, load_backbones, require_two_structures
 
 _SPREAD = 3.8  # Rossmann and Argos's E, in angstroms
 _MEAN_BY_CHANCE, _DEVIATION_BY_CHANCE = 0.02, 0.10  # of their probability
 _CONSERVED_ABOVE, _SHORTEST_REGION = 6, 3
 _FEWEST_TO_FIT = 3
+_RADIUS, _LIMITS = 15, (0.5, 1, 2, 4)  # of LDDT, in angstroms
 
 
 class PairFit(NamedTuple):
@@ -35,6 +36,7 @@ class StructureScores:
     rmsd: float  # in angstroms
     pfit: float  # from 0 to 1
     sc: float  # at most 9.8
+    lddt: float  # from 0 to 1
     regions: list[tuple[int, int]]  # the first and last column of each, counted from 1
     without_structure: list[str]
     pairs: list[PairFit] = field(repr=False)
@@ -86,6 +88,24 @@ def _fit(fixed: Doubles, moving: Doubles) -> tuple[Doubles, Doubles]:
     return np.stack([rmsd, counts / either.sum(axis=1), sc], axis=1), confidence
 
 
+def _lddt(places: Doubles) -> float:
+    """The mean share of one row's local distances that another keeps (Mariani et al. 2013).
+
+    `places` are by row and column. A distance to a residue that is not aligned is not kept.
+    """
+    from scipy.spatial import KDTree
+
+    shares = []
+    for row, own in enumerate(places):
+        filled = np.flatnonzero(~np.isnan(own[:, 0]))
+        first, second = filled[KDTree(own[filled]).query_pairs(_RADIUS, output_type="ndarray")].T
+        distances = np.linalg.norm(own[first] - own[second], axis=1)
+        for other in np.delete(places, row, axis=0) if len(first) else ():
+            errors = abs(np.linalg.norm(other[first] - other[second], axis=1) - distances)
+            shares.append(np.mean([errors < limit for limit in _LIMITS]))
+    return float(np.mean(shares)) if shares else 0
+
+
 def _regions(is_conserved: Mask, is_used: Mask) -> list[tuple[int, int]]:
     """A column in which no structure has a residue does not end a run."""
     used = np.flatnonzero(is_used)
@@ -98,13 +118,17 @@ def _regions(is_conserved: Mask, is_used: Mask) -> list[tuple[int, int]]:
 
 
 def score_structures(alignment: Source, structures: Structures) -> StructureScores:
-    """RMSD, Pfit, Sc and the conserved regions of an alignment, with no reference.
+    """RMSD, Pfit, Sc, LDDT and the conserved regions of an alignment, with no reference.
 
     `structures` are PDB or mmCIF files, or folders of them, each named after its row; or a mapping
     from a row's identifier to its file. Rows without one are left out.
     """
     alignment = load_alignment(alignment)
-    backbones = load_backbones(alignment.records, structures)
+    backbones = {
+        row: np.where(track[:, 3:] > 0, track[:, :3], np.nan).astype(np.float64)
+        for row, track in load_backbones(alignment.records, structures).items()
+    }
+    require_two_structures(len(backbones), alignment.records.source)
     names = [identifier(alignment.names[row]) for row in backbones]
     placed = np.array([_in_columns(alignment, *each) for each in backbones.items()])
     pairs, total = [], np.zeros(alignment.width)
@@ -121,6 +145,7 @@ def score_structures(alignment: Source, structures: Structures) -> StructureScor
         float(np.mean(fitted)),
         float(np.mean([pair.pfit for pair in pairs])),
         float(np.mean([pair.sc for pair in pairs])),
+        _lddt(placed[:, :, 0]),
         _regions(is_conserved, is_present.any(axis=0)),
         [name for row, name in enumerate(alignment.names) if row not in backbones],
         pairs,

@@ -13,13 +13,13 @@ from colinea.display.request import (
     choose_schemes,
     require_viewable,
 )
-from colinea.evaluation.backbones import Structures, structure_files
 from colinea.evaluation.intrinsic import confidence_of
 from colinea.evaluation.reference import Scores
 from colinea.evaluation.superposition import conserved_columns
 from colinea.io.sources import Source, load_alignment
 from colinea.io.streams import PathLike, open_output
 from colinea.io.targets import check_targets
+from colinea.pipeline.backbones import Structures, structure_files
 
 
 def _agreement(scores: Scores, reference: Alignment) -> Codes:

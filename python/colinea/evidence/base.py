@@ -6,14 +6,18 @@ scores add, and the kernel knows nothing of where they came from.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from colinea.data.arrays import Floats, Indices
 from colinea.data.family import Family
+from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton, Features, GapScales
+
+if TYPE_CHECKING:
+    from colinea.evidence.contacts import Contacts
 
 
 class Terms(NamedTuple):
@@ -39,6 +43,17 @@ class Source(Protocol):
         """Turns embeddings into scores. `sharpness` scales each one's part in a match."""
 
 
+class Structure(Source, Protocol):
+    """A source that reads a track, and also knows which residues touch."""
+
+    rounds: ClassVar[int]  # of aligning again by the contacts
+    # Whether contacts are matched by the last round's posteriors, or by its alignment.
+    follows_posteriors: ClassVar[bool]
+
+    def contacts(self, family: Family, layout: Layout) -> "Contacts":
+        """The contacts within each sequence. They may depend on how the family is aligned."""
+
+
 @dataclass(frozen=True)
 class Evidence:
     """Several sources as one pair model. It pickles if they do."""
@@ -48,11 +63,12 @@ class Evidence:
     # Both as in an Automaton.
     jump: float = 0
     kmer_odds: float = 1
+    structure: Structure | None = None  # a cluster has one member's, and not the mean of all
 
     @property
     def names(self) -> list[str]:
         """The name of each source."""
-        return [source.name for source in self.sources]
+        return [source.name for source in (*self.sources, self.structure) if source]
 
     def embed(self, family: Family, runtime: Runtime) -> list[Floats]:
         """Each source's embeddings."""
@@ -61,18 +77,22 @@ class Evidence:
     def automaton_of(
         self,
         embeddings: Sequence[Floats],
-        starts: Indices,
+        family: Family,
+        runtime: Runtime,
         sharpness: Floats | float = 1,
         biases: Floats | float = 0,
     ) -> Automaton:
-        """The automaton for embeddings of residues, or for their means over columns.
+        """The automaton for embeddings of the family's residues, or for means that stand for them.
 
         `biases` are bits that each amino acid adds to its matches.
         """
         parts = [
-            source.terms(each, starts, sharpness)
+            source.terms(each, family.starts, sharpness)
             for source, each in zip(self.sources, embeddings, strict=True)
         ]
+        if self.structure:
+            known = self.structure.embed(family, runtime)
+            parts.insert(0, self.structure.terms(known, family.starts, 1))
         xs, ys, weights, extends = zip(*parts, strict=True)
         bits = np.sum(weights, axis=0)
         bits[:, [OPEN_SHORT, OPEN_LONG]] *= self.gap_scales.open
@@ -81,7 +101,9 @@ class Evidence:
         short, long = (
             2 ** (each * self.gap_scales.extend) for each in np.sum(extends, axis=0).tolist()
         )
-        x, y = np.hstack(xs), np.hstack(ys)
+        # The kernel takes features two by two.
+        padding = np.zeros((len(bits), sum(each.shape[1] for each in xs) % 2), np.float32)
+        x, y = np.hstack([padding, *xs]), np.hstack([padding, *ys])
         x[:, -2] += biases
         y[:, -1] += biases
         features = Features.of_bits(x, y)
@@ -89,4 +111,5 @@ class Evidence:
 
     def automaton(self, family: Family, runtime: Runtime | None = None) -> Automaton:
         """The automaton for the family's residues."""
-        return self.automaton_of(self.embed(family, runtime or Runtime()), family.starts)
+        runtime = runtime or Runtime()
+        return self.automaton_of(self.embed(family, runtime), family, runtime)

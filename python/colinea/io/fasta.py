@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from colinea.data.residues import GAPS, RESIDUES, StrayCharacterError, clean
 from colinea.io.sniffing import no_known_format
 from colinea.io.streams import encode_text, require_room
 
+if TYPE_CHECKING:
+    from colinea.io.dot_brackets import Folded
+
 _NOT_RESIDUES = bytes(range(256)).translate(None, RESIDUES)
 # Files joined with `cat` keep their byte-order marks.
 _HEADER = re.compile(r"\n[ \t\xa0\ufeff]*>")
@@ -25,13 +28,14 @@ _SEQUENCE_LINE = r"(?m)^[ \t\d]*+([A-Za-z*-]{20,}+|[A-Z]{10} [A-Z]{10}[A-Z ]*+)[
 
 
 def parse_fasta(
-    pieces: Iterable[str], source: str, keep_gaps: bool
+    pieces: Iterable[str], source: str, keep_gaps: bool, folded: "dict[int, Folded]"
 ) -> Iterator[tuple[list[str], list[bytes]]]:
     """Parses a text that comes in pieces, and gives headers and sequences a batch at a time.
 
-    A title above the first header is skipped.
+    A title above the first header is skipped. Dot-bracket lines under a sequence are put in
+    `folded`, under the record's number.
     """
-    reader = _Reader(source, keep_gaps)
+    reader = _Reader(source, keep_gaps, folded)
     unfinished = ["\n"]
     letters = characters = 0  # of the record that is being gathered
     for piece in pieces:
@@ -72,8 +76,8 @@ def _unevenly_wrapped(data: bytes) -> set[int]:
 class _Reader:
     """Takes the text between one ">" and the next, and counts records and lines for messages."""
 
-    def __init__(self, source: str, keep_gaps: bool) -> None:
-        self.source, self.keep_gaps = source, keep_gaps
+    def __init__(self, source: str, keep_gaps: bool, folded: "dict[int, Folded]") -> None:
+        self.source, self.keep_gaps, self.folded = source, keep_gaps, folded
         self.count = 0
         self.lines: int | None = None  # above the next header, once the title is read
         self.first_row: bytes | None = None
@@ -128,6 +132,7 @@ class _Reader:
 
     def _clean(self, entries: list[str], index: int) -> bytes:
         """A record's residues and gaps. Anything else is an error that names its line."""
+        from colinea.io.dot_brackets import Folded, split_structure
         from colinea.io.words import find_words
 
         name, _, body = entries[index].partition("\n")
@@ -139,10 +144,16 @@ class _Reader:
 
         if ";" in body or "#" in body:
             body = re.sub(_COMMENT, "", body)
+        body, structure = split_structure(body)
         try:
             sequence = clean(body, keep_gaps=True)
         except StrayCharacterError as stray:
-            raise fault(body.count("\n", 0, stray.index), str(stray)) from None
+            hint = "; a structure must be as long as its sequence" * (body[stray.index] == "(")
+            raise fault(body.count("\n", 0, stray.index), f"{stray}{hint}") from None
+        if structure:
+            if len(structure) != len(sequence):
+                raise fault(body.count("\n") + 1, "a structure must be as long as its sequence")
+            self.folded[self.count + index] = Folded(sequence, structure)
         lines = body.split("\n")
         if (line := find_words(lines)) is not None:
             words = lines[line].strip()[:60]

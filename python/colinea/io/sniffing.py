@@ -19,10 +19,12 @@ _SIGNATURES = {
     "fastq": r"@.*\n\s*+([A-Za-z]{1000}|[A-Za-z.*\s-]*" + _INDENT + r"\+)",
     "msf": r".*\bMSF:\s++\d++\s++Type:",
     "clustal": r"CLUSTAL",
+    "mmcif": r"data_\S*+\s++(#.*+\s++){0,20}(_\w++\.|loop_)",
+    "pdb": r"(HEADER|TITLE |MODEL )    |REMARK [ \d]{2}\d |CRYST1 |(ATOM  |HETATM).{27}\d\.\d{3}",
     "phylip": r"\d++[ \t\xa0]++\d++[ \t\xa0\rISis]*+$",
 }
 # A title above FASTA may read like one of these.
-_WEAK = ("msf", "clustal", "phylip", "mega")
+_WEAK = ("msf", "clustal", "phylip", "mega", "pdb")
 # Each program that writes Clustal's format has its own. A title above any format may read so too.
 _BANNER = r"(?im)^(?:.{0,200}?\bmultiple (sequence )?alignment|[ \t]*+(clustal|t-coffee))"
 _BANNER_REACH = 500

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from colinea.data.family import Family, Tracks
+from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.settings import Settings
+from colinea.data.tracks import Tracks
 from colinea.data.tree import Tree
 
 if TYPE_CHECKING:
@@ -33,12 +34,17 @@ class Method(Settings, ABC):
 
     # Whether it is given each distinct sequence once, sorted by content, or all in input order.
     ignores_order: ClassVar[bool] = False
+    reads_structures: ClassVar[bool] = False  # whether it uses the track of backbones
 
     seed: int = 0
 
     def tracks_for(self, records: Records) -> Tracks:
         """Reads what else it knows of each residue. That comes back to it in `family.tracks`."""
         return {}
+
+    def enrich(self, family: Family, runtime: Runtime) -> Family:
+        """Adds tracks that it computes, once the strands are settled. Confidence sees them too."""
+        return family
 
     @abstractmethod
     def align(self, family: Family, runtime: Runtime, tree: Tree | None = None) -> Result:

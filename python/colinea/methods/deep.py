@@ -10,7 +10,7 @@ from colinea.data.runtime import Runtime
 from colinea.data.settings import Positive, Share
 from colinea.data.tree import Tree
 from colinea.engine.clusters import affordable_clusters, divide
-from colinea.engine.model_choice import models_around
+from colinea.engine.model_choice import models_around, with_structure
 from colinea.engine.parameters import DeepClusters
 from colinea.engine.plan import Plan
 from colinea.evidence.context import load_model
@@ -49,7 +49,7 @@ class Deep(PosteriorMethod):
         return Plan(
             clusters=clusters,
             scoring=within.scoring,
-            models=models_around(source, PROTEIN, self.gap_scales),
+            models=with_structure(models_around(source, PROTEIN, self.gap_scales), family, runtime),
             merges=self.merges(family, len(clusters)),
             top=top,
             representatives=self.described,

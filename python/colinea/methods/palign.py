@@ -7,10 +7,11 @@ import numpy as np
 
 from colinea.data.arrays import Doubles
 from colinea.data.errors import OptionError
-from colinea.data.family import Family, Tracks
+from colinea.data.family import Family
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.settings import Cost, Positive, Share
+from colinea.data.tracks import Tracks
 from colinea.data.tree import Tree
 from colinea.io.secondary_structure import STATE_COUNT, UNKNOWN, load_states
 from colinea.methods.base import Method, Result

@@ -51,6 +51,8 @@ class PlannedMethod(Method):
 class PosteriorMethod(PlannedMethod):
     """The settings of merges by posteriors."""
 
+    reads_structures: ClassVar[bool] = True
+
     model: str = ""  # a file from `colinea train`; by default those shipped for the type
     # Leave apart what is not homologous with at least this probability.
     unalign: Annotated[float, Range(0, 0.999)] = 0

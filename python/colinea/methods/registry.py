@@ -41,6 +41,7 @@ METHODS: Mapping[str, Callable[[], Method]] = {
     "fast": _on_demand("fast", "Fast"),
     "accurate": _on_demand("accurate", "Accurate"),
     "deep": _on_demand("deep", "Deep"),
+    "rna": _on_demand("rna", "Rna"),
     "probpfp": _on_demand("probpfp", "ProbPfp"),
     "palign": _on_demand("palign", "Palign"),
     "amps": _on_demand("amps", "Amps"),

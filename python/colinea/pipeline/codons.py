@@ -87,12 +87,19 @@ class Translation:
         """What is aligned in the genes' place."""
         starts = starts_of(count_in_stretches(self._is_aligned, self.starts))
         residues = split_stretches(self.letters[self._is_aligned].tobytes(), starts)
-        return replace(self.records, residues=residues)
+        return replace(self.records, residues=residues, tracks={})
 
     @property
     def _translated(self) -> Indices:
         before, after = self.untranslated.T
         return positions_between(self.family.starts[:-1] + before, self.family.starts[1:] - after)
+
+    def residues_of(self, bases: Indices) -> Indices:
+        """For each of these bases, its residue among the proteins', or -1."""
+        numbers = np.where(self._is_aligned, np.cumsum(self._is_aligned) - 1, -1)
+        residues = np.full(len(self.family.codes), -1)
+        residues[self._translated] = numbers[self.slots // 3]
+        return residues.take(bases)
 
     @property
     def details(self) -> dict[str, list[dict[str, Any]]]:

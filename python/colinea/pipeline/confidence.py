@@ -15,6 +15,7 @@ from colinea.data.runtime import Runtime
 from colinea.engine.comparisons import compare_pairs
 from colinea.engine.model_choice import PairModels, choose_models
 from colinea.engine.parameters import Confidence
+from colinea.engine.priors import contact_priors, tie_priors
 from colinea.stages.posteriors import THRESHOLD, all_pairs
 
 
@@ -29,7 +30,11 @@ def _sums_and_partners(
     """For each residue, its summed posteriors with the others in its column, and their number."""
     pairs = all_pairs(len(family))
     pairs = pairs[(family.lengths[pairs] > 0).all(axis=1)]
-    posteriors, _ = compare_pairs(family, pairs, judge.models, THRESHOLD, runtime)
+    if (structure := judge.models.structure) and len(pairs):
+        priors = contact_priors(family, pairs, structure, layout, runtime)
+    else:
+        priors = tie_priors(family, pairs, runtime)
+    posteriors, _ = compare_pairs(family, pairs, judge.models, THRESHOLD, runtime, None, priors)
     sums = _core.aligned_posteriors(runtime.native, posteriors, layout.columns, judge.odds_factor)
     return sums, np.bincount(layout.columns)[layout.columns] - 1
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from colinea.data.alphabets import Alphabet
 from colinea.data.arrays import starts_of
-from colinea.data.family import Family, Tracks
+from colinea.data.family import Family
 from colinea.data.records import Records
 from colinea.data.selection import Selection
 from colinea.data.stretches import split_stretches
+from colinea.data.tracks import Tracks
 
 _MOST_SORTED_AT_ONCE = 200_000
 

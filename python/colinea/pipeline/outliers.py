@@ -27,6 +27,7 @@ from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.selection import Selection
 from colinea.data.stretches import split_stretches, stretch_blocks
+from colinea.data.tracks import BACKBONE, TIES, count_known
 from colinea.data.tree import Tree
 from colinea.data.tree_builder import TreeBuilder
 from colinea.engine.parameters import Anchors
@@ -100,7 +101,11 @@ def find_outliers(family: Family, layout: Layout, runtime: Runtime) -> Indices:
     if is_long and _window_scores(*_in_bands(family, layout)).min() >= least:
         return rows[:0]
     passes = _window_scores(family, layout) >= least
-    related, suspects = int(passes.sum()), _long_enough(family, np.flatnonzero(~passes))
+    related = int(passes.sum())
+    # A constraint or a structure is evidence that these tests do not see.
+    for name in {TIES, BACKBONE} & family.tracks.keys():
+        passes |= count_known(family.tracks[name], family.starts) > 0
+    suspects = _long_enough(family, np.flatnonzero(~passes))
     needed = max(Outliers.fewest_related, Outliers.least_related_share * (related + len(suspects)))
     if related < needed or not len(suspects):
         return rows[:0]

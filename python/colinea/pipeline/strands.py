@@ -1,18 +1,23 @@
 """Flipping records that were given as the opposite strand."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.family import Family, Tracks
+from colinea.data.arrays import Indices
+from colinea.data.family import Family
 from colinea.data.records import Records
 from colinea.data.residues import reverse_complement
 from colinea.data.runtime import Runtime
 from colinea.data.sequence_type import SequenceType
+from colinea.data.tracks import PARTNERS, Tracks
 from colinea.pipeline.duplicates import encode_all, select_distinct
 from colinea.pipeline.options import Options
+
+if TYPE_CHECKING:
+    from colinea.pipeline.constraints import Constraints
 
 
 class Oriented(NamedTuple):
@@ -21,10 +26,8 @@ class Oriented(NamedTuple):
     warnings: tuple[str, ...] = ()
     rotated: tuple[tuple[int, int], ...] = ()  # each such record, and the residues moved to its end
 
-    def follow(self, tracks: Tracks) -> Tracks:
-        """Turns tracks of the records as they were given into those of these."""
-        if not (tracks and (self.flipped or self.rotated)):
-            return tracks
+    def old_places(self) -> Indices:
+        """For each residue, its place in the records as they were given."""
         starts = self.records.starts
         order = np.arange(starts[-1])
         for index in self.flipped:
@@ -33,7 +36,17 @@ class Oriented(NamedTuple):
         for index, offset in self.rotated:
             own = slice(starts[index], starts[index + 1])
             order[own] = np.roll(order[own], -offset)
-        return {name: track[order] for name, track in tracks.items()}
+        return order
+
+    def follow(self, tracks: Tracks) -> Tracks:
+        """Turns tracks of the records as they were given into those of these."""
+        if not (tracks and (self.flipped or self.rotated)):
+            return tracks
+        order = self.old_places()
+        moved = {name: track[order] for name, track in tracks.items()}
+        if PARTNERS in moved:
+            moved[PARTNERS] = np.argsort(order)[order + moved[PARTNERS]] - np.arange(len(order))
+        return moved
 
 
 def odd_strands(
@@ -57,17 +70,25 @@ def orient(
     options: Options,
     runtime: Runtime,
     reference: Family | None = None,
+    constraints: "Constraints | None" = None,
 ) -> Oriented:
     """Flips the records that clearly run against the reference, or else against most records.
 
-    `adjust_direction` takes weaker evidence, and keeps the first record's strand.
+    `adjust_direction` takes weaker evidence, and keeps the first record's strand. Constraints have
+    the last word.
     """
     adjust = options.adjust_direction
-    if sequence_type == "protein" or not (odd := odd_strands(records, adjust, runtime, reference)):
+    if sequence_type == "protein":
         return Oriented(records)
-    present = np.flatnonzero(records.lengths)
+    odd, present = odd_strands(records, adjust, runtime, reference), np.flatnonzero(records.lengths)
     if not (adjust or reference) and 2 * len(odd) > len(present):
         odd = np.setdiff1d(present, odd).tolist()
+    if constraints and options.keep_direction:
+        constraints.agreeing_strands([], may_flip=False)
+    elif constraints:
+        odd = constraints.agreeing_strands(odd, may_flip=True)
+    if not odd:
+        return Oriented(records)
     if options.keep_direction:
         cause = "looks like the reverse complement of the others, and is aligned as given"
         return Oriented(records, (), (f"{records.describe(*odd)}: {cause}",))

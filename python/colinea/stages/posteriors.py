@@ -55,11 +55,15 @@ def fill_posteriors(
     threshold: float,
     runtime: Runtime,
     tiling: Tiling | None = None,
+    priors: Posteriors | None = None,
 ) -> Doubles:
-    """Runs forward-backward on the pairs with these numbers, and returns their log totals."""
+    """Runs forward-backward on the pairs with these numbers, and returns their log totals.
+
+    `priors` has the same pairs, and multiplies the odds of single matches.
+    """
     native, (guide, side) = runtime.native_for("posteriors"), tiling or Tiling()
     log_totals = _core.forward_backward(
-        native, posteriors, chosen, family.codes, automaton, threshold, guide, side
+        native, posteriors, chosen, family.codes, automaton, threshold, guide, side, priors
     )
     if np.isnan(log_totals).any():
         raise TooLargeError("two sequences share repeats too long to compute their posteriors")

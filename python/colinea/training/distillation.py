@@ -72,7 +72,7 @@ class Distillation:
 
     def _align(self, pair: Indices) -> Reference | None:
         both, runtime = self._family.take(pair), Runtime()
-        automaton = self._teacher.automaton_of([self._embedded(pair)], both.starts)
+        automaton = self._teacher.automaton_of([self._embedded(pair)], both, runtime)
         cells = run_automaton(both, automaton, all_pairs(2), THRESHOLD, runtime)[0].cells(0)
         sure = cells[cells["value"] > _SURE]
         if len(sure) < np.clip(_SURE_SHARE * both.lengths.min(), *_SURE_COUNTS):

@@ -1,7 +1,7 @@
 """Carrying out what any shim's command line asks for."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from colinea.io.sources import load_alignment, load_records, load_tree
 from colinea.io.streams import Outputs, check_writable, encode_text
 from colinea.io.targets import check_distinct, identity
 from colinea.pipeline.align import align_records, arrange
-from colinea.pipeline.options import Options
+from colinea.pipeline.options import Constraint, Options
 
 if TYPE_CHECKING:
     from colinea.pipeline.adding import Extender
@@ -84,13 +84,17 @@ def read_input(call: Call) -> Records:
     return load_records(call.input)
 
 
-def align_afresh(call: Call, records: Records, tree: Tree | None = None) -> Alignment:
+def align_afresh(
+    call: Call, records: Records, tree: Tree | None = None, constraints: Sequence[Constraint] = ()
+) -> Alignment:
     """Aligns records as the call asks, in input order. Its own tree overrides `tree`."""
     sequence_type = type_of(call, records)
     method = choose_method(call, sequence_type)
     guide = load_tree(call.tree_in) if call.tree_in else tree
     adjust = call.adjust_direction
-    options = Options(tree=guide, adjust_direction=adjust, keep_direction=not adjust)
+    options = Options(
+        tree=guide, adjust_direction=adjust, keep_direction=not adjust, constraints=constraints
+    )
     return align_records(records, method, sequence_type, Runtime.using(call.threads), options)
 
 

@@ -1,11 +1,12 @@
 """MAFFT's ways to align: afresh, by adding to an alignment, and around several alignments."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
-from colinea.cli.shims.call import align_afresh, extender_of, type_of
+from colinea.cli.shims.call import align_afresh, extender_of
 from colinea.cli.shims.mafft import MafftCall
 from colinea.cli.shims.mafft_input import (
     read_alignment,
@@ -19,6 +20,7 @@ from colinea.data.alphabets import PROTEIN
 from colinea.data.records import Records
 from colinea.io.sources import stream_records
 from colinea.pipeline.estimates import with_tree
+from colinea.pipeline.options import Constraint
 
 _SEED_PREFIX = "_seed_"
 
@@ -87,41 +89,27 @@ def _unambiguous(
         call.warn(f"removed {removed:,} sequences that are past --maxambiguous")
 
 
-def _join(call: MafftCall, groups: list[Alignment], others: Records | None) -> Alignment:
-    """Merges alignments in turn, and adds the other sequences below them. All columns stay."""
-    joined = _without_empty_columns(groups[0])
-    call.type = type_of(call, joined.records)
-    warnings: list[str] = []
-    for group in groups[1:]:
-        joined = extender_of(call, joined).merge(_without_empty_columns(group))
-        warnings += joined.warnings
-    if others:
-        joined = extender_of(call, joined).add(others)
-        warnings += joined.warnings
-    return with_tree(replace(joined, type=call.type, warnings=tuple(warnings)))
+def _whole(alignment: Alignment, records: Sequence[int]) -> Constraint:
+    """MAFFT keeps every column, whatever its case."""
+    upper = replace(alignment.records, residues=[r.upper() for r in alignment.records.residues])
+    return Constraint(replace(alignment, records=upper), records)
 
 
 def _merge(call: MafftCall, path: str, groups_path: str) -> Alignment:
     rows = read_rows(path, call.keeps_symbols)
     groups = [group for group in read_groups(groups_path, len(rows.names)) if len(group) > 1]
-    if not groups:
-        return align_afresh(call, rows.records())
-    # The largest alignments have the most telling profiles, so they go first.
-    groups.sort(key=len, reverse=True)
-    grouped = [index for group in groups for index in group]
-    single = sorted(set(range(len(rows.names))).difference(grouped))
-    others = rows.records(single) if single else None
-    joined = _join(call, list(map(rows.alignment, groups)), others)
-    in_input_order: Alignment = joined[np.argsort(grouped + single)]
-    return in_input_order
+    constraints = [_whole(rows.alignment(group), group) for group in groups]
+    return align_afresh(call, rows.records(), constraints=constraints)
 
 
 def _align_with_seeds(call: MafftCall, path: str) -> Alignment:
-    seeds = []
+    parts: list[Records] = []
+    constraints = []
     for seed_path in call.seeds:
-        seed = read_alignment(seed_path, call.keeps_symbols)
-        names = [_SEED_PREFIX + name for name in seed.records.names]
-        seeds.append(replace(seed, records=replace(seed.records, names=names)))
+        seed, first = read_alignment(seed_path, call.keeps_symbols), sum(map(len, parts))
+        parts.append(replace(seed.records, names=[_SEED_PREFIX + name for name in seed.names]))
+        constraints.append(_whole(seed, range(first, first + len(seed))))
     # MAFFT's manual gives /dev/null as the input where there are only seeds.
-    rows = read_rows(path, call.keeps_symbols)
-    return _join(call, seeds, rows.records() if rows.names else None)
+    if (rows := read_rows(path, call.keeps_symbols)).names:
+        parts.append(rows.records())
+    return align_afresh(call, reduce(Records.followed_by, parts), constraints=constraints)
