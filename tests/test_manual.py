@@ -48,11 +48,19 @@ def run_recipes(tmp_path, monkeypatch):
 def test_the_cookbook_runs(run_recipes):
     cookbook = page("cookbook.md")
     assert set(re.findall(r"^```(\w+)", cookbook, re.MULTILINE)) == {"sh", "pycon"}
-    assert len(re.findall("^## ", cookbook, re.MULTILINE)) == 4  # these two, and the two below
+    assert len(re.findall("^## ", cookbook, re.MULTILINE)) == 5  # these two, and the three below
     run_recipes("In the shell")
     python = code(cookbook, "pycon")
     examples = doctest.DocTestParser().get_doctest(python, {}, "cookbook", None, 0)
     assert doctest.DocTestRunner().run(examples) == (0, python.count(">>>"))
+
+
+def test_the_cookbook_uses_what_is_known(run_recipes):
+    pytest.importorskip("RNA")
+    run_recipes("In the shell")
+    run_recipes("With what you know")
+    assert "(((" in colinea.read_alignment("rna.sto").annotation.columns["SS_cons"]
+    assert colinea.score_structures("folds.fa", "structures").lddt > 0.7
 
 
 @pytest.mark.skipif(not shutil.which("iqtree2"), reason="needs IQ-TREE")

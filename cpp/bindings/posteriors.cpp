@@ -54,9 +54,8 @@ void mark_shared(const Runtime& runtime, const Array<int32_t>& columns, float va
   without_gil([&] { mark_shared_columns(runtime, columns.data(), value, matrices); });
 }
 
-void add_contacts(const Runtime& runtime, const Array<int64_t>& starts,
-                  const Array<Contact>& list, const Posteriors& current, float least, float most,
-                  Posteriors& priors) {
+void add_contacts(const Runtime& runtime, const Array<int64_t>& starts, const Array<Contact>& list,
+                  const Posteriors& current, float least, float most, Posteriors& priors) {
   require_same_pairs(current, priors);
   require(&current != &priors && least >= 0 && most <= 30, "priors must be from 0 to 30 bits");
   const Contacts contacts{checked_starts(starts, list.size()), list.data()};

@@ -80,7 +80,8 @@ void add_contact_odds(const Runtime& runtime, const Contacts& contacts, const Po
     std::vector<Cell> found;
     for (uint32_t i = 0; i < current.length(x); ++i) {
       size_t count = 0;
-      for (const Contact* a = contacts.contacts + own[i]; a != contacts.contacts + own[i + 1]; ++a) {
+      for (const Contact* a = contacts.contacts + own[i]; a != contacts.contacts + own[i + 1];
+           ++a) {
         for (size_t m = rows[a->other]; m < rows[a->other + 1]; ++m) {
           const float weight = a->weight * matches[m].value;
           for (size_t n = theirs[matches[m].column]; n < theirs[matches[m].column + 1]; ++n) {

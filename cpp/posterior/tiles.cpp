@@ -37,7 +37,8 @@ class Stretch {
  public:
   Stretch(const WeightedSequence& whole, size_t depth, size_t first, size_t end)
       : weights_(whole.weights + first, whole.weights + end),
-        sequence{whole.codes + first, whole.features + first * depth, weights_.data(), end - first} {
+        sequence{whole.codes + first, whole.features + first * depth, weights_.data(),
+                 end - first} {
     for (size_t k = 0; k < weights_.size(); ++k) {
       weights_[k].begin = whole.weights[k].begin;
       weights_[k].end = whole.weights[whole.length - weights_.size() + k].end;
@@ -77,8 +78,7 @@ Posterior tiled_posterior(Target target, const Automaton& automaton, const Guide
     const Point from = points[k], to = points[k + 1];
     if (from.x == to.x) continue;
     const Point first{from.x - std::min(from.x, margin), from.y - std::min(from.y, margin)};
-    Stretch rows(x.sequence, automaton.depth, first.x,
-                       std::min(to.x + margin, x.sequence.length));
+    Stretch rows(x.sequence, automaton.depth, first.x, std::min(to.x + margin, x.sequence.length));
     const Stretch columns(y.sequence, automaton.depth, first.y,
                           std::min(to.y + margin, y.sequence.length));
     Cells priors;

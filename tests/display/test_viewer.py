@@ -213,3 +213,13 @@ def test_the_command_never_replaces_its_input(tmp_path, colinea_main):
     assert colinea_main("view", path, "-o", path)[0] == 2
     status, page, _ = colinea_main("view", path, "-o", "-")
     assert (status, b"1 sequences, 4 columns" in page) == (0, True)
+
+
+def test_the_consensus_structure_is_shown_with_each_columns_partner(show, tmp_path):
+    seed = tmp_path / "seed.sto"
+    seed.write_text("# STOCKHOLM 1.0\na GGAAACC\nb GCAAAGC\n#=GC SS_cons <<...>>\n//\n")
+    page = show(seed, columns=(2, 7))
+    assert page.evaluate("textLines(view.panel)[0]") == ["Structure", "<...>>"]
+    assert inspect(page, 0, 5)[0].endswith("pairs with column 1")
+    view(seed, tmp_path / "figure.svg")
+    assert "&lt;&lt;...&gt;&gt;" in (tmp_path / "figure.svg").read_text()

@@ -14,8 +14,8 @@ from oracles.contract import assert_sound
 from simulate import AMINO_ACIDS, BASES, family, fasta, random_sequence, true_alignment
 
 pytestmark = pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
-# `deep` needs an extra and takes only proteins; test_deep.py holds it to the same promises.
-NAMES = [name for name in METHODS if name != "deep"]
+# `deep` and `rna` need extras and take one type; their own tests hold them to the same promises.
+NAMES = [name for name in METHODS if name not in ("deep", "rna")]
 every_method = pytest.mark.parametrize("method", NAMES)
 order_free_methods = pytest.mark.parametrize(
     "method", [name for name in NAMES if METHODS[name]().ignores_order]

@@ -3,6 +3,8 @@
 import faulthandler
 import random
 import sys
+from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -10,8 +12,11 @@ import pytest
 import colinea
 from awkward import LETTERS, awkward_family
 from colinea.data.runtime import SIMD_TARGETS
+from colinea.data.tracks import BACKBONE
+from colinea.io.sources import load_records
 from colinea.methods.registry import STRATEGIES
 from oracles.contract import assert_sound, without_empty_columns
+from proteins import backbone
 
 pytestmark = pytest.mark.filterwarnings("ignore::colinea.ColineaWarning")
 
@@ -60,6 +65,36 @@ def random_tree(generator, records):
     return nodes[0] + ";"
 
 
+def random_constraints(generator, records):
+    """A few records that start together and have gaps anywhere, whatever their letters."""
+    filled = [(name, text.upper()) for name, text in records if text[:1].isalpha()]
+    if len(filled) < 2:
+        return {}
+    rows = {}
+    for name, text in generator.sample(filled, min(len(filled), generator.randint(2, 5))):
+        cut = generator.randint(1, len(text))
+        rows[name] = text[:cut] + "-" * generator.randint(0, 9) + text[cut:]
+    width = max(map(len, rows.values()))
+    return {"constraints": [{name: row.ljust(width, "-") for name, row in rows.items()}]}
+
+
+def holds(alignment, seed, flipped):
+    rows = without_empty_columns([alignment[name].upper() for name in seed])
+    is_flipped = alignment.names.index(next(iter(seed))) in flipped
+    gaps = [[letter == "-" for letter in row[:: -1 if is_flipped else 1]] for row in rows]
+    return gaps == [[x == "-" for x in row] for row in without_empty_columns([*seed.values()])]
+
+
+def with_backbones(generator, records):
+    """As if they were read from structure files, some of which have few residues or none."""
+    loaded = load_records(records)
+    track = np.ones((loaded.starts[-1], 4), np.float32)
+    track[:, :3] = backbone(len(track), generator.randrange(99)) * generator.choice([0, 0.2, 1])
+    track[generator.randint(0, len(track)) :] = 0
+    loaded = replace(loaded, tracks={BACKBONE: track})
+    return colinea.Alignment(loaded, None)
+
+
 def check_align(generator, kind):
     [method] = generator.choices(list(WEIGHTS), list(WEIGHTS.values()))
     records = named(awkward_family(generator, kind, method in MAIN_METHODS))
@@ -76,11 +111,21 @@ def check_align(generator, kind):
     if 1 < len(records) < 100 and generator.random() < 0.1:
         options["tree"] = random_tree(generator, records)
     options |= {"method": method, "type": kind}
-    alignment = colinea.align(records, threads=generator.choice([1, 1, 3]), **options)
+    given = records
+    if generator.random() < 0.3 and not options.get("codon"):
+        options |= random_constraints(generator, records)
+    if method == "auto" and generator.random() < 0.3 and not options.get("codon"):
+        if kind == "protein":
+            given = with_backbones(generator, records)
+        elif find_spec("RNA") and sum(len(text) for _, text in records) < 3000:
+            options["method"] = "rna"
+    alignment = colinea.align(given, threads=generator.choice([1, 1, 3]), **options)
     expected = with_flips(records, alignment.flipped, kind)
     assert not (options.get("keep_direction") and alignment.flipped)
     for ranked in (alignment, *alignment.alternatives):
         assert_sound(ranked, expected, options.get("codon", False))
+        for seed in options.get("constraints", ()):
+            assert holds(ranked, seed, alignment.flipped)
 
     match generator.randrange(20):
         case 0:
@@ -88,15 +133,15 @@ def check_align(generator, kind):
             assert len(confidence) == sum(len(text) for _, text in records)
             assert (np.isnan(confidence) | ((confidence >= 0) & (confidence <= 1))).all()
         case 1:
-            assert sorted(colinea.align(records, order="tree", **options)) == sorted(alignment)
+            assert sorted(colinea.align(given, order="tree", **options)) == sorted(alignment)
         case 2:
-            masked = colinea.align(records, mask_below=0.5, **options)
+            masked = colinea.align(given, mask_below=0.5, **options)
             columns = zip(*alignment.rows, strict=True)
             assert all(column in columns for column in zip(*masked.rows, strict=True))
         case 3:
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("COLINEA_SIMD", generator.choice(SIMD_TARGETS))
-                assert colinea.align(records, threads=2, **options) == alignment
+                assert colinea.align(given, threads=2, **options) == alignment
 
 
 def check_extending(generator, kind):

@@ -94,7 +94,11 @@ class _Layout:
         self.width = max([self.width, *(2 * _MARGIN + _key_width(key) for key in self.legend)])
         self.above_rows = _RULER_HEIGHT + (_LOGO_HEIGHT + _PADDING if logo else 0)
         self.rows_height = _CELL_HEIGHT * len(self.labels)
-        below_rows = _PADDING + _CELL_HEIGHT + _TRACK_HEIGHT * len(panel.tracks)
+        lines = {"Consensus": panel.profile.consensus, "Structure": panel.structure}
+        self.text_lines = {name: text for name, text in lines.items() if text}
+        below_rows = (
+            _PADDING + _CELL_HEIGHT * len(self.text_lines) + _TRACK_HEIGHT * len(panel.tracks)
+        )
         self.pitch = self.above_rows + self.rows_height + below_rows + _BLOCK_SPACING
 
     def pages(self) -> list[list[range]]:
@@ -189,11 +193,12 @@ class _Layout:
                 drawing.text(_NUMBER_FONT, str(lasts[row]), right + _PADDING, y)
 
     def _draw_tracks(self, drawing: Drawing, block: range, top: float) -> None:
-        y, consensus = top + _CELL_HEIGHT / 2, self.panel.profile.consensus
-        drawing.text(_CAPTION_FONT, "Consensus", _MARGIN, y)
-        bold = _RESIDUE_FONT._replace(is_bold=True)
-        drawing.text(bold, consensus[block.start : block.stop], self.left, y)
-        x, floor, tallest = self._centres(block), top + _CELL_HEIGHT, _TRACK_HEIGHT - _PADDING
+        bold, floor = _RESIDUE_FONT._replace(is_bold=True), top
+        for name, text in self.text_lines.items():
+            drawing.text(_CAPTION_FONT, name, _MARGIN, floor + _CELL_HEIGHT / 2)
+            drawing.text(bold, text[block.start : block.stop], self.left, floor + _CELL_HEIGHT / 2)
+            floor += _CELL_HEIGHT
+        x, tallest = self._centres(block), _TRACK_HEIGHT - _PADDING
         for name, shares in self.panel.tracks.items():
             floor += _TRACK_HEIGHT
             drawing.text(_CAPTION_FONT, name, _MARGIN, floor - tallest / 2)

@@ -9,6 +9,7 @@ import numpy as np
 
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Codes, Doubles, Floats, Indices
+from colinea.data.base_pairs import base_pairs
 from colinea.data.sequence_type import SequenceType
 from colinea.data.stretches import count_in_stretches
 from colinea.display.tracks import Profile, column_means
@@ -38,6 +39,8 @@ class Panel:
     first_column: int  # the number of the first column shown, from 1
     first_residues: Indices  # and that of each row's first residue
     notes: Mapping[int, str]  # by row, to follow its name
+    structure: str  # the columns' part of SS_cons, or nothing
+    partners: Mapping[int, int]  # of the paired columns, by their numbers
 
     @classmethod
     def of(
@@ -66,6 +69,8 @@ class Panel:
         in_region = column_means(part, flags & CONSERVED > 0, is_judged) > 0.5
         edges = np.flatnonzero(np.diff(in_region, prepend=False, append=False))
         firsts = np.array(list(map(_first_number, records.names, records.lengths.tolist())))
+        structure = whole.annotation.columns.get("SS_cons", "") if whole.annotation else ""
+        pairs = [(first + 1, last + 1) for first, last in base_pairs(structure)]
         return cls(
             alignment=part,
             profile=profile,
@@ -75,4 +80,6 @@ class Panel:
             first_column=columns.start + 1,
             first_residues=firsts + count_in_stretches(is_before, layout.starts),
             notes=notes,
+            structure=structure[columns.start : columns.stop],
+            partners=dict(pairs) | {last: first for first, last in pairs},
         )

@@ -44,6 +44,8 @@ def _panel_data(panel: Panel, logo: bool) -> dict[str, Any]:
         "firstResidues": panel.first_residues.tolist(),
         "core": profile.core_start(),
         "consensus": profile.consensus,
+        "structure": panel.structure,
+        "partners": panel.partners,
         "tracks": {name: shares.round(2).tolist() for name, shares in panel.tracks.items()},
         "regions": panel.regions,
     }

@@ -16,8 +16,8 @@ class Geometry:
 
     radius, most_contacts = 15, 48  # of a residue's contacts
     least_separation = 4  # residues; nearer ones keep their distance in any alignment
-    tolerance = 5  # the change of distance at which a contact is no longer kept
-    contact_bits = 0.33  # for each contact that a match keeps
+    tolerance = 3.5  # the change of distance at which a contact is no longer kept
+    contact_bits = 0.5  # for each contact that a match keeps
     rounds = 2  # of aligning again by the contacts
 
 

@@ -63,6 +63,8 @@ function describeCell(panel, row, column) {
   }
   if (column !== null) {
     parts.push(`column ${panel.firstColumn + column}`, `conservation ${percent(panel.tracks.Conservation[column])}`);
+    const partner = panel.partners[panel.firstColumn + column];
+    if (partner) parts.push(`pairs with column ${partner}`);
   }
   return parts.join(" · ");
 }

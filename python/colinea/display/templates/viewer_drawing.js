@@ -8,7 +8,7 @@ const FOUND = "#e0005a";
 const RULER_HEIGHT = 20;
 const LOGO_HEIGHT = data.logoLetters.length ? 64 : 0;
 const TRACK_HEIGHT = 26;
-const CONSENSUS_HEIGHT = 18;
+const LINE_HEIGHT = 18;
 const SMALLEST_LEGIBLE = 8;
 
 // A colour as one pixel of an ImageData.
@@ -49,6 +49,10 @@ function paintCells(target, rows, columns) {
 
 const monospace = (size) => `${size}px ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace`;
 
+// The lines of text above the rows, from the top: each one's name, and a character for each column.
+const textLines = ({ structure, consensus }) =>
+  [["Structure", structure], ["Consensus", consensus]].filter(([, text]) => text);
+
 // Sizes in CSS pixels. A cell is as wide as a letter, so that a row is drawn as one string.
 function measure() {
   const { panel, fontSize } = view;
@@ -56,12 +60,13 @@ function measure() {
   const isLegible = fontSize >= SMALLEST_LEGIBLE;
   const cellWidth = isLegible ? context.measureText("M".repeat(100)).width / 100 : 0.6 * fontSize;
   const longest = panel.labels.reduce((most, label) => Math.max(most, label.length), 13);
+  const textHeight = LINE_HEIGHT * textLines(panel).length;
   return {
     isLegible,
     cellWidth,
     cellHeight: Math.round(fontSize * 1.25),
     left: Math.round(longest * 7.3 + 16),
-    top: RULER_HEIGHT + LOGO_HEIGHT + TRACK_HEIGHT * Object.keys(panel.tracks).length + CONSENSUS_HEIGHT,
+    top: RULER_HEIGHT + LOGO_HEIGHT + TRACK_HEIGHT * Object.keys(panel.tracks).length + textHeight,
   };
 }
 
@@ -181,8 +186,10 @@ function drawTracks({ first, columns, x, top, cellWidth, isLegible }) {
   if (!isLegible) return;
   context.font = `bold ${monospace(view.fontSize)}`;
   context.fillStyle = INK;
-  const consensus = Array.from(columns, (column) => view.panel.consensus[column]).join("");
-  context.fillText(consensus, x(first), top - CONSENSUS_HEIGHT / 2);
+  textLines(view.panel).reverse().forEach(([, text], index) => {
+    const shown = Array.from(columns, (column) => text[column]).join("");
+    context.fillText(shown, x(first), top - LINE_HEIGHT * (index + 0.5));
+  });
 }
 
 function drawTrackNames({ top }) {
@@ -192,7 +199,9 @@ function drawTrackNames({ top }) {
   Object.keys(view.panel.tracks).forEach((name, index) => {
     context.fillText(name, 10, RULER_HEIGHT + LOGO_HEIGHT + TRACK_HEIGHT * (index + 0.55));
   });
-  context.fillText("Consensus", 10, top - CONSENSUS_HEIGHT / 2);
+  textLines(view.panel).reverse().forEach(([name], index) => {
+    context.fillText(name, 10, top - LINE_HEIGHT * (index + 0.5));
+  });
 }
 
 // The places and rows in sight, and where each is on the canvas.
