@@ -33,7 +33,8 @@ class ClusterProfiles:
         counts = np.bincount(placed.columns, minlength=placed.width)[is_kept].astype(np.float32)
         embeddings = evidence.embed(self.sample, runtime)
         means = [_column_sums(each, placed)[is_kept] / counts[:, None] for each in embeddings]
-        depths: Floats = self._diversities() * (1 - 1 / counts)  # 0 for one residue, or for copies
+        # 0 for one residue, or for copies.
+        depths: Floats = self._diversities() * (1 - 1 / counts).astype(np.float32)
         sharpness = 1 + ClusterProfile.sharpening * depths[:, None]
         biases = ClusterProfile.match_bits[self.sample.alphabet] / 2 * depths
         automaton = evidence.automaton_of(means, self.consensus, runtime, sharpness, biases)

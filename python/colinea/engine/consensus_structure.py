@@ -29,9 +29,10 @@ def consensus_structure(family: Family, layout: Layout) -> str:
         means *= _share_that_can_pair(family, layout, pairs)
     order = np.argsort(-means, kind="stable")[: np.count_nonzero(means > BasePairs.least_consensus)]
 
+    chosen = pairs[order] if is_given else _stacked(pairs[order], layout)
     marks = ["."] * layout.width
     levels = [(each, np.arange(layout.width)) for each in _LEVELS[: None if is_given else 1]]
-    for first, last in pairs[order].tolist():
+    for first, last in chosen.tolist():
         for brackets, partner_of in levels:
             inside = partner_of[first : last + 1]
             is_nested = inside.min() >= first and inside.max() <= last
@@ -39,6 +40,14 @@ def consensus_structure(family: Family, layout: Layout) -> str:
                 partner_of[[first, last]] = last, first
                 marks[first], marks[last] = brackets[0], brackets[1]
     return "".join(marks)
+
+
+def _stacked(pairs: Columns, layout: Layout) -> Columns:
+    """The pairs that lie beside another. Columns of mostly gaps do not part them."""
+    is_full = 2 * np.bincount(layout.columns, minlength=layout.width) >= layout.coverage()
+    ranks = np.cumsum(is_full)[pairs]
+    keys, step = ranks[:, 0] * (layout.width + 2) + ranks[:, 1], layout.width + 1
+    return pairs[np.isin(keys + step, keys) | np.isin(keys - step, keys)]
 
 
 def _share_that_can_pair(family: Family, layout: Layout, pairs: Columns) -> Doubles:
