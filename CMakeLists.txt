@@ -41,7 +41,8 @@ include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__x86_64__ "" is_x86_64)
 if(is_x86_64)
   add_kernels(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
-  add_kernels(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi -mbmi2 -mpopcnt)
+  add_kernels(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
+              -mbmi -mbmi2 -mpopcnt)
 endif()
 
 install(TARGETS _core DESTINATION colinea)

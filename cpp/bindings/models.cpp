@@ -152,7 +152,10 @@ void convolve_all(const Runtime& runtime, const Array<float>& weights, size_t sp
   require(input.ndim() == 2 && output.ndim() == 2 && input.shape(0) == output.shape(0) &&
               input.shape(1) == weights.shape(1) && output.shape(1) == weights.shape(2),
           "the input and output must fit the weights");
-  const Convolution layer{weights.data(), size_t(weights.shape(0)), spacing,
+  require(weights.size() > 0, "a layer needs weights");
+  Buffer<float> aligned(weights.size());  // a vector that spans two cache lines loads at half speed
+  std::copy_n(weights.data(), weights.size(), aligned.data());
+  const Convolution layer{aligned.data(), size_t(weights.shape(0)), spacing,
                           size_t(weights.shape(1)), size_t(weights.shape(2))};
   const auto bounds = checked_starts(starts, input.shape(0));
   float* sums = output.mutable_data();

@@ -38,6 +38,7 @@ Cells column_support(const Runtime& runtime, const Links& first, const Links& se
                      const float* residue_weights);
 
 // One round of consistency for every pair: P'xy is the sum over all z of Pxz Wz Pzy, where Pxx = I.
+// If the pairs are not all there are, it is divided by the share of the weight that has both.
 Posteriors relax(const Runtime& runtime, const Posteriors& posteriors, const float* residue_weights,
                  float threshold);
 

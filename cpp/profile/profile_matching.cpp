@@ -130,7 +130,10 @@ Cells match_profiles(Target target, const LetterScoring& scoring, const LetterPr
   };
   ProfileProblem problem{whole(x, x_features, x_costs), whole(y, y_features, y_costs), depth,
                          Opening::kWeighted};
-  problem.jump = float(scoring.open + scoring.jump * scoring.extend);
+  // Distant profiles may score below 0 even where they are homologous, and would jump over that.
+  if (unanchored < 0.5f || overhang > std::min(x.length(), y.length())) {
+    problem.jump = float(scoring.open + scoring.jump * scoring.extend);
+  }
 
   worker.tick(x.length() + y.length());
   Cells matches;

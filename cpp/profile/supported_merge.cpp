@@ -33,13 +33,13 @@ float usual_support(const Cells& chain, Occupancy x, Occupancy y) {
   return sum > 0 ? float(squares / sum) : 1;
 }
 
-std::vector<Point> points_on_chain(const Cells& chain, Occupancy x, Occupancy y) {
+std::vector<Point> points_on_chain(const Cells& chain, Occupancy x, Occupancy y, float usual) {
   std::vector<Point> points{{0, 0}};
   for (size_t k = kSureRun; k + kSureRun < chain.size(); k += 4) {
     const Cell &before = chain[k - kSureRun], &cell = chain[k], &after = chain[k + kSureRun];
     const bool is_unbroken =
         after.row - before.row == 2 * kSureRun && after.column - before.column == 2 * kSureRun;
-    if (is_unbroken && 2 * cell.value > x.shares[cell.row] * y.shares[cell.column]) {
+    if (is_unbroken && 2 * cell.value > usual * x.shares[cell.row] * y.shares[cell.column]) {
       points.push_back({cell.row, cell.column});
     }
   }
@@ -53,7 +53,8 @@ Path merge_by_support(Target target, const Cell* support, size_t count, Occupanc
                       float gap, const BandParameters& band, Worker& worker) {
   Cells chain;
   best_chain[target](support, count, y.length, &chain, worker);
-  gap *= usual_support(chain, x, y);
+  const float usual = usual_support(chain, x, y);
+  gap *= usual;
   const Buffer<float> x_open = opening_costs(x, gap), y_open = opening_costs(y, gap);
   const Buffer<float> no_extension(std::max(x.length, y.length) + 1, 0);
   ProfileProblem problem{{x.shares, x.shares, x_open.data(), no_extension.data(), x.length},
@@ -61,7 +62,7 @@ Path merge_by_support(Target target, const Cell* support, size_t count, Occupanc
                          0,  // no features: the support is all the score
                          Opening::kWeighted};
   problem.bonus = support, problem.bonus_count = count;
-  return align_along(target, problem, points_on_chain(chain, x, y), band, worker);
+  return align_along(target, problem, points_on_chain(chain, x, y, usual), band, worker);
 }
 
 }  // namespace colinea

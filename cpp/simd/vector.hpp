@@ -137,6 +137,16 @@ COLINEA_INLINE Vector<int32_t> multiply_pairs(Vector<int32_t> a, Vector<int32_t>
 #endif
 }
 
+// sums + multiply_pairs(a, b), which some CPUs do in one step.
+COLINEA_INLINE Vector<int32_t> add_pair_products(Vector<int32_t> sums, Vector<int32_t> a,
+                                                 Vector<int32_t> b) {
+#if defined(__AVX512VNNI__)
+  return Vector<int32_t>(_mm512_dpwssd_epi32(__m512i(sums), __m512i(a), __m512i(b)));
+#else
+  return sums + multiply_pairs(a, b);
+#endif
+}
+
 // Bit k is set when a[k] > b[k].
 template <class T>
 COLINEA_INLINE unsigned greater_bits(Vector<T> a, Vector<T> b) {

@@ -12,11 +12,44 @@ constexpr size_t kWordBits = 64;
 
 COLINEA_INLINE void advance(Words* flat, const Words* columns, size_t words) {
   Words carry{};
+#pragma GCC unroll 8
   for (size_t w = 0; w < words; ++w) {
     const Words before = flat[w], hits = before & columns[w];
     const Words sum = before + hits + carry;
     carry = (hits | (before & ~sum)) >> (kWordBits - 1);
     flat[w] = sum | (before ^ hits);
+  }
+}
+
+// Runs two sequences over the columns at once, since each step waits for the one before it.
+COLINEA_INLINE void advance_both(const Sequence (&xs)[2], const Words* columns, size_t words,
+                                 Words* flat, Worker& worker) {
+  constexpr size_t kLettersPerTick = 1024;
+  for (size_t w = 0; w < 2 * words; ++w) flat[w] = ~Words{};
+  for (size_t i = 0, end = max(xs[0].length, xs[1].length); i < end;) {
+    const size_t stop = min(end, i + kLettersPerTick);
+    worker.tick(words * (stop - i));
+    for (; i < stop; ++i) {
+      if (i < xs[0].length) advance(flat, columns + xs[0].codes[i] * words, words);
+      if (i < xs[1].length) advance(flat + words, columns + xs[1].codes[i] * words, words);
+    }
+  }
+}
+
+// Up to this many words stay in registers, for which their count must be a constant.
+constexpr size_t kMostHeld = 8;
+
+template <size_t kWords = 1>
+void sweep(const Sequence (&xs)[2], const Words* columns, size_t words, Words* flat,
+           Worker& worker) {
+  if constexpr (kWords > kMostHeld) {
+    advance_both(xs, columns, words, flat, worker);
+  } else if (words == kWords) {
+    Words held[2 * kWords];
+    advance_both(xs, columns, kWords, held, worker);
+    for (size_t w = 0; w < 2 * kWords; ++w) flat[w] = held[w];
+  } else {
+    sweep<kWords + 1>(xs, columns, words, flat, worker);
   }
 }
 
@@ -30,7 +63,7 @@ void lcs_block(size_t letters, const Sequence* xs, size_t x_count, const Sequenc
     for (size_t lane = 0; lane < lanes; ++lane) {
       words = max(words, divide_up(ys[first + lane].length, kWordBits));
     }
-    Words* columns = worker.scratch<Words>((letters + 1) * words);
+    Words* columns = worker.scratch<Words>((letters + 2) * words);
     Words* flat = columns + letters * words;
     for (size_t at = 0; at < letters * words; ++at) columns[at] = Words{};
     for (size_t lane = 0; lane < lanes; ++lane) {
@@ -40,15 +73,13 @@ void lcs_block(size_t letters, const Sequence* xs, size_t x_count, const Sequenc
       }
     }
     for (size_t k = 0; k < x_count; ++k) {
-      const Sequence x = xs[k];
-      for (size_t w = 0; w < words; ++w) flat[w] = ~Words{};
-      for (size_t i = 0; i < x.length; ++i) {
-        advance(flat, columns + x.codes[i] * words, words);
-        if (i % kWordBits == 0) worker.tick(words * kWordBits);
+      if (k % 2 == 0) {
+        sweep({xs[k], k + 1 < x_count ? xs[k + 1] : Sequence{}}, columns, words, flat, worker);
       }
+      const Words* own = flat + k % 2 * words;
       for (size_t lane = 0; lane < lanes; ++lane) {
         int64_t length = 0;
-        for (size_t w = 0; w < words; ++w) length += __builtin_popcountll(~flat[w][lane]);
+        for (size_t w = 0; w < words; ++w) length += __builtin_popcountll(~own[w][lane]);
         lengths[k * y_count + first + lane] = length;
       }
     }

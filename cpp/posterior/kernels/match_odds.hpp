@@ -110,7 +110,7 @@ class MatchOdds {
       for (Integers& sum : sums) sum = other[0];
       for (size_t k = 0; k < pairs; ++k) {
         for (size_t r = 0; r < kRows; ++r)
-          sums[r] += multiply_pairs(other[k + 1], broadcast(own[k][r]));
+          sums[r] = add_pair_products(sums[r], other[k + 1], broadcast(own[k][r]));
       }
 #pragma GCC unroll 8
       for (size_t r = 0; r < kRows; ++r) {

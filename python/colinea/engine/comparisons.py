@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from colinea import _core
 from colinea.data.arrays import Columns, Doubles, Indices, Mask
+from colinea.data.caching import cached_property
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.stretches import count_in_stretches
 from colinea.engine.model_choice import Level, PairModels, guess_identities, is_distant
 from colinea.engine.neighbours import spanning_tree
+from colinea.engine.pair_choice import divergence_table
 from colinea.engine.parameters import Consistency, ModelChoice
 from colinea.engine.priors import Priors
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
@@ -27,64 +29,80 @@ class Comparisons(NamedTuple):
     identities: Doubles  # of each pair, where it is aligned
 
 
-def compare_pairs(
-    family: Family,
-    pairs: Indices,
-    models: PairModels,
-    threshold: float,
-    runtime: Runtime,
-    automaton_of: Callable[[Evidence], Automaton] | None = None,
-    priors: Priors = Priors(),
-) -> Comparisons:
-    """Runs forward-backward on each pair, on tiles if it is long.
+class Comparer:
+    """Runs forward-backward on these pairs, on tiles if they are long. It may do so repeatedly.
 
-    A quick distance picks each pair's model. It takes long gaps for divergence, so a pair whose
-    sure matches then prove much more identical is run again. `automaton_of` serves a family whose
-    sequences stand for profiles.
+    `divergences` is the family's table of them, if that is at hand. `automaton_of` serves a family
+    whose sequences stand for profiles.
     """
 
-    @cache
-    def automaton(evidence: Evidence) -> Automaton:
-        if evidence.kmer_odds != 1:  # it shares its embeddings with the same model without
-            return replace(automaton(replace(evidence, kmer_odds=1)), kmer_odds=evidence.kmer_odds)
-        return automaton_of(evidence) if automaton_of else evidence.automaton(family, runtime)
+    def __init__(
+        self,
+        family: Family,
+        pairs: Indices,
+        models: PairModels,
+        runtime: Runtime,
+        divergences: Doubles | None = None,
+        automaton_of: Callable[[Evidence], Automaton] | None = None,
+    ) -> None:
+        self._family, self._pairs, self._models, self._runtime = family, pairs, models, runtime
+        self._automaton_of = automaton_of or (lambda evidence: evidence.automaton(family, runtime))
+        self._automata: dict[Evidence, Automaton] = {}
+        table = divergence_table(family, runtime) if divergences is None else divergences
+        self._guesses = guess_identities(table[*pairs.T], family.alphabet)
 
-    @cache
-    def guide() -> Columns:
-        quiet = runtime.without_progress()
+    def compare(self, threshold: float, priors: Priors = Priors()) -> Comparisons:
+        """The posteriors above the threshold.
+
+        A quick distance picks each pair's model. It takes long gaps for divergence, so a pair whose
+        sure matches then prove much more identical is run again.
+        """
+        family, pairs, models = self._family, self._pairs, self._models
+        fill = partial(self._fill, threshold, priors)
+        posteriors = _core.empty_posteriors(family.starts, pairs)
+        levels = models.level_of(self._guesses)
+        for number, level in enumerate(models.levels):
+            fill(posteriors, levels == number, level)
+
+        letters = len(family.alphabet.definite)
+        sure, identical = _core.sure_matches(posteriors, family.codes, letters, ModelChoice.sure).T
+        measured = identical / (sure + ModelChoice.doubted_matches)
+        is_closer = models.level_of(measured - ModelChoice.slack) < levels
+        is_closer &= measured >= ModelChoice.least_measured
+        identities = np.where(is_closer, measured, self._guesses)
+        levels = models.level_of(identities)
+        for number, level in enumerate(models.levels if is_closer.any() else ()):
+            fill(posteriors, is_closer & (levels == number), level)
+
+        if models.holes and (is_near := identities >= Consistency.near_identity).any():
+            known = count_in_stretches(family.codes < letters, family.starts)
+            has_holes = is_near & (known[pairs].min(axis=1) - sure >= ModelChoice.least_hole)
+            others = _core.empty_posteriors(family.starts, pairs)
+            fill(others, has_holes, models.levels[0]._replace(evidence=models.holes))
+            _core.fill_holes(posteriors, others)
+        return Comparisons(posteriors, identities)
+
+    def _fill(
+        self, threshold: float, priors: Priors, target: Posteriors, is_chosen: Mask, level: Level
+    ) -> None:
+        family, (identity, evidence, side) = self._family, level
+        if len(chosen := np.flatnonzero(is_chosen)):
+            is_long = family.lengths[self._pairs[chosen]].prod(axis=1).max() > 4 * side**2
+            tiling = Tiling(self._guide, side) if is_long else None
+            known = priors.distant if is_distant(identity, family.alphabet) else priors.close
+            automaton = self._automaton(evidence)
+            fill_posteriors(
+                target, chosen, family, automaton, threshold, self._runtime, tiling, known
+            )
+
+    def _automaton(self, evidence: Evidence) -> Automaton:
+        plain = replace(evidence, kmer_odds=1)  # which has the same embeddings
+        if plain not in self._automata:
+            self._automata[plain] = self._automaton_of(plain)
+        return replace(self._automata[plain], kmer_odds=evidence.kmer_odds)
+
+    @cached_property
+    def _guide(self) -> Columns:
+        family, quiet = self._family, self._runtime.without_progress()
         forest = spanning_tree(family, quiet).forest
         return merge_quickly(family, forest, letter_scoring(family.alphabet), quiet)
-
-    def fill(target: Posteriors, is_chosen: Mask, level: Level) -> None:
-        identity, evidence, side = level
-        if len(chosen := np.flatnonzero(is_chosen)):
-            is_long = family.lengths[pairs[chosen]].prod(axis=1).max() > 4 * side**2
-            tiling = Tiling(guide(), side) if is_long else None
-            known = priors.distant if is_distant(identity, family.alphabet) else priors.close
-            model = automaton(evidence)
-            fill_posteriors(target, chosen, family, model, threshold, runtime, tiling, known)
-
-    posteriors = _core.empty_posteriors(family.starts, pairs)
-    guesses = guess_identities(family, pairs, runtime)
-    levels = models.level_of(guesses)
-    for number, level in enumerate(models.levels):
-        fill(posteriors, levels == number, level)
-
-    letters = len(family.alphabet.definite)
-    sure, identical = _core.sure_matches(posteriors, family.codes, letters, ModelChoice.sure).T
-    measured = identical / (sure + ModelChoice.doubted_matches)
-    is_closer = models.level_of(measured - ModelChoice.slack) < levels
-    is_closer &= measured >= ModelChoice.least_measured
-    identities = np.where(is_closer, measured, guesses)
-    levels = models.level_of(identities)
-    for number, level in enumerate(models.levels):
-        fill(posteriors, is_closer & (levels == number), level)
-
-    if models.holes:
-        known = count_in_stretches(family.codes < letters, family.starts)
-        has_holes = known[pairs].min(axis=1) - sure >= ModelChoice.least_hole
-        has_holes &= identities >= Consistency.near_identity
-        others = _core.empty_posteriors(family.starts, pairs)
-        fill(others, has_holes, models.levels[0]._replace(evidence=models.holes))
-        _core.fill_holes(posteriors, others)
-    return Comparisons(posteriors, identities)

@@ -10,7 +10,7 @@ from colinea.data.arrays import Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tracks import BACKBONE, PAIRING
-from colinea.engine.neighbours import quick_distances
+from colinea.engine.pair_choice import divergence_table
 from colinea.engine.parameters import Evolution, ModelChoice
 from colinea.evidence.base import Evidence, Source, Structure
 from colinea.evidence.context import load_context, shipped_context
@@ -123,7 +123,8 @@ def with_structure(models: PairModels, family: Family, runtime: Runtime) -> Pair
         from colinea.evidence.pairing import Pairing
 
         sample = family.take(np.arange(0, len(family), -(-len(family) // ModelChoice.sampled)))
-        identities = guess_identities(sample, all_pairs(len(sample)), runtime)
+        divergences = divergence_table(sample, runtime)[*all_pairs(len(sample)).T]
+        identities = guess_identities(divergences, family.alphabet)
         structure = Pairing.at_identity(float(identities.mean()))
     else:
         return models
@@ -157,10 +158,7 @@ def _with_translation(models: PairModels, family: Family, runtime: Runtime) -> P
     return replace(models, levels=tuple(levels))
 
 
-def guess_identities(family: Family, pairs: Indices, runtime: Runtime) -> Doubles:
-    """Estimates each pair's identity without aligning it. Long gaps make it too low."""
-    divergences = quick_distances(family, runtime).divergences(runtime.native, pairs)
-    identities: Doubles = np.interp(
-        divergences, *ModelChoice.identity_by_divergence[family.alphabet]
-    )
+def guess_identities(divergences: Doubles, alphabet: Alphabet) -> Doubles:
+    """Estimates the identity of pairs that are not aligned. Long gaps make it too low."""
+    identities: Doubles = np.interp(divergences, *ModelChoice.identity_by_divergence[alphabet])
     return identities

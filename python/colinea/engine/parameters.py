@@ -160,6 +160,14 @@ class Evolution:
     flank_bits = 3, 0.7  # for an unaligned end, and for each doubling of its length
 
 
+class Partners:
+    """The pairs that `auto` compares."""
+
+    # Of each cluster at any distance, by the mean residues. Short pairs say less, and cost less.
+    by_length = {PROTEIN: ((200, 600), (16, 12)), NUCLEOTIDE: ((200, 500), (20, 8))}
+    near_share = 0.375  # that count times this many of its nearest are all compared
+
+
 class Consistency:
     """Merges by posteriors."""
 

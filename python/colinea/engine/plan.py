@@ -15,9 +15,10 @@ from colinea.data.limits import require_memory
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
 from colinea.engine.cluster_profiles import profile_clusters
-from colinea.engine.comparisons import compare_pairs
+from colinea.engine.comparisons import Comparer
 from colinea.engine.memory import between_clusters_memory
 from colinea.engine.model_choice import PairModels
+from colinea.engine.pair_choice import choose_pairs, divergence_table
 from colinea.engine.parameters import Confidence, Consistency
 from colinea.engine.pieces import Pieces, place_pieces
 from colinea.engine.polishing import gather_shared_gaps, polish
@@ -25,7 +26,6 @@ from colinea.engine.posterior_merges import PosteriorMerges, merge_by_posteriors
 from colinea.engine.priors import contact_priors, tie_priors
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
 from colinea.models.scoring import Scoring
-from colinea.stages.posteriors import all_pairs
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -108,15 +108,16 @@ def _merge_clusters(
     is_one_pass = plan.merges.is_one_pass and not plan.models.structure
     needed = between_clusters_memory(consensus, 1, is_one_pass)
     require_memory(needed, work, "--method fast needs less")
-    pairs, threshold = all_pairs(len(consensus)), Consistency.threshold
-    compare = partial(compare_pairs, consensus, pairs, plan.models, threshold, runtime)
-    comparisons = compare(automaton_of, tie_priors(consensus, pairs, runtime))
+    divergences = divergence_table(consensus, runtime)
+    pairs = choose_pairs(divergences, plan.merges.partners)
+    comparer = Comparer(consensus, pairs, plan.models, runtime, divergences, automaton_of)
+    comparisons = comparer.compare(Consistency.threshold, tie_priors(consensus, pairs, runtime))
     merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
     if structure := plan.models.structure:
         for _ in range(structure.rounds):
             posteriors = merged.posteriors if structure.follows_posteriors else None
             priors = contact_priors(consensus, pairs, structure, merged.layout, runtime, posteriors)
-            comparisons = compare(automaton_of, priors)
+            comparisons = comparer.compare(Consistency.threshold, priors)
             merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
     return merged.layout, merged.tree
 

@@ -15,6 +15,7 @@ from colinea.data.runtime import Runtime
 from colinea.data.tracks import BACKBONE, count_known
 from colinea.data.tree import Tree
 from colinea.engine.comparisons import Comparisons
+from colinea.engine.pair_choice import fill_in
 from colinea.engine.parameters import Anchors, Consistency, Known, ModelChoice
 from colinea.stages.consistency import ConsistencyAligner, LinkedProfile, relax
 from colinea.stages.guide_tree import addition_order, cluster
@@ -32,6 +33,7 @@ class PosteriorMerges(NamedTuple):
     refinements: int = 0
     unalign: float = 0
     seed: int = 0
+    partners: int = 0  # as in choose_pairs
 
     @property
     def is_one_pass(self) -> bool:
@@ -79,7 +81,7 @@ def merge_by_posteriors(
     posteriors, identities = comparisons.posteriors, np.eye(len(family))
     xs, ys = posteriors.pairs.T
     identities[xs, ys] = identities[ys, xs] = comparisons.identities
-    accuracies = expected_accuracy(family, posteriors, runtime)
+    accuracies = fill_in(expected_accuracy(family, posteriors, runtime), posteriors.pairs)
     upgma = cluster(1 - accuracies)
     tree = tree or _with_isoforms_in_order(family, accuracies, identities) or upgma
     weights = tree_weights(upgma) ** Consistency.weight_power

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from colinea.data.errors import OptionError
 from colinea.data.family import Family
 from colinea.data.forest import Forest
@@ -12,7 +14,7 @@ from colinea.engine.clusters import affordable_clusters, divide, usual_easy
 from colinea.engine.memory import clustered_memory
 from colinea.engine.model_choice import choose_models
 from colinea.engine.neighbours import SpanningTree, pairs_of, spanning_tree
-from colinea.engine.parameters import Clusters
+from colinea.engine.parameters import Clusters, Partners
 from colinea.engine.plan import Plan
 from colinea.methods.planned import Effort, PosteriorMethod
 
@@ -60,11 +62,16 @@ class Auto(PosteriorMethod):
             models=choose_models(family, runtime, self.model, self.gap_scales)
             if has_posteriors
             else None,
-            merges=self.merges(family, len(clusters)),
+            merges=self.merges(family, len(clusters))._replace(partners=self._partners(family)),
             top=top,
             representatives=self.described,
             neighbours=pairs_of(spanning.edges),
         )
+
+    def _partners(self, family: Family) -> int:
+        """`unalign` needs all pairs, since it compares their support with a probability."""
+        usual = np.interp(len(family.codes) / len(family), *Partners.by_length[family.alphabet])
+        return 0 if self.unalign else int(usual * max(self.effort, 1))
 
     def memory_needed(self, family: Family, threads: int) -> float:
         """Bytes for the most clusters that the effort allows."""

@@ -11,7 +11,7 @@ from colinea.data.family import Family
 from colinea.data.records import Records
 from colinea.data.runtime import Runtime
 from colinea.data.tracks import PAIRING, PARTNERS, Tracks
-from colinea.engine.neighbours import quick_distances
+from colinea.engine.pair_choice import divergence_table
 from colinea.evidence.folding import folded_pairing, given_pairing
 from colinea.evidence.structure_parameters import Folding
 from colinea.methods.auto import Auto
@@ -45,10 +45,8 @@ def _representatives(family: Family, runtime: Runtime) -> Indices:
     if len(family) < 2:
         return np.arange(len(family))
     candidates = np.arange(0, len(family), -(-len(family) // Folding.most_candidates))
-    sample, count = family.take(candidates), len(candidates)
-    pairs = np.indices((count, count)).reshape(2, -1).T.copy()
-    distances = quick_distances(sample, runtime).divergences(runtime.native, pairs)
-    distances = distances.reshape(count, count).clip(0) * (1 - np.eye(count))
+    sample = family.take(candidates)
+    distances = divergence_table(sample, runtime)
     chosen = [int(sample.lengths.argmax())]
     while len(chosen) < Folding.most_sequences:
         nearest = distances[chosen].min(axis=0)

@@ -12,7 +12,7 @@ from colinea.data.arrays import Doubles, Floats, Indices, starts_of
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
-from colinea.engine.comparisons import compare_pairs
+from colinea.engine.comparisons import Comparer
 from colinea.engine.model_choice import PairModels, choose_models
 from colinea.engine.parameters import Confidence
 from colinea.engine.priors import contact_priors, tie_priors
@@ -34,7 +34,7 @@ def _sums_and_partners(
         priors = contact_priors(family, pairs, structure, layout, runtime)
     else:
         priors = tie_priors(family, pairs, runtime)
-    posteriors, _ = compare_pairs(family, pairs, judge.models, THRESHOLD, runtime, None, priors)
+    posteriors, _ = Comparer(family, pairs, judge.models, runtime).compare(THRESHOLD, priors)
     sums = _core.aligned_posteriors(runtime.native, posteriors, layout.columns, judge.odds_factor)
     return sums, np.bincount(layout.columns)[layout.columns] - 1
 

@@ -219,9 +219,9 @@ def _without_homologue(family: Family, suspects: Indices, runtime: Runtime) -> I
         some = suspects[first : first + Outliers.panel]
         rows = np.array(sorted({*panel.tolist(), *some.tolist()}))
         group = _shortened(family.take(rows))
-        scores = _local_scores(group, quiet)
-        for member in np.searchsorted(rows, some).tolist():
-            if not _has_homologue(group, member, scores[member], len(family), quiet):
+        members = np.searchsorted(rows, some)
+        for member, scores in zip(members, _local_scores(group, members, quiet), strict=True):
+            if not _has_homologue(group, member, scores, len(family), quiet):
                 alone.append(rows[member])
         runtime.report("outliers", first + len(some), len(suspects))
     return np.array(alone, np.int64)
@@ -263,15 +263,16 @@ def _local_scoring(alphabet: Alphabet) -> Scoring:
     return Scoring(matrix_for(alphabet, "BLOSUM62", bases), *Outliers.local[alphabet][:2])
 
 
-def _local_scores(group: Family, runtime: Runtime) -> Doubles:
-    """For each two sequences, how far their local alignment's score is above chance, in bits."""
+def _local_scores(group: Family, members: Indices, runtime: Runtime) -> Doubles:
+    """For each member and sequence, how far their local alignment's score is above chance, in bits."""
     scoring = _local_scoring(group.alphabet)
     _, _, slope, constant = Outliers.local[group.alphabet]
-    arrays = group.codes, group.starts
-    raw = _core.all_scores(runtime.native, scoring.native, _core.Mode.LOCAL, *arrays)
-    nats = slope * _composition_factors(group) * raw / scoring.scale
-    bits: Doubles = (nats - np.log(constant * np.outer(group.lengths, group.lengths))) / np.log(2)
-    np.fill_diagonal(bits, -np.inf)
+    own = group.take(members)
+    arrays = own.codes, own.starts, group.codes, group.starts
+    raw = _core.cross_scores(runtime.native, scoring.native, _core.Mode.LOCAL, *arrays)
+    nats = slope * _composition_factors(group, members) * raw / scoring.scale
+    bits: Doubles = (nats - np.log(constant * np.outer(own.lengths, group.lengths))) / np.log(2)
+    bits[np.arange(len(members)), members] = -np.inf
     return bits
 
 
@@ -285,7 +286,7 @@ def _compositions(family: Family) -> Doubles:
     return shares
 
 
-def _composition_factors(group: Family) -> Doubles:
+def _composition_factors(group: Family, members: Indices) -> Doubles:
     """Composition-based statistics: each pair's ungapped lambda over that of the background.
 
     It is under 1 for two sequences that are rich in the same letters, and so match by chance.
@@ -295,8 +296,9 @@ def _composition_factors(group: Family) -> Doubles:
     shares = np.vstack([background, _compositions(group)])
     # Lambda is the positive root of E[exp(lambda * score)] = 1. It is bracketed on a grid.
     grid = np.linspace(0.05, 0.8, 31)
-    weights = np.einsum("gab,pb->gpa", np.exp(np.multiply.outer(grid, matrix)), shares)
-    excess = np.einsum("qa,gpa->qpg", shares, weights) - 1
+    own = shares[np.append(0, members + 1)]
+    weights = np.einsum("gab,pb->gpa", np.exp(np.multiply.outer(grid, matrix)), own)
+    excess = np.einsum("qa,gpa->pqg", shares, weights) - 1
     below = np.clip((excess < 0).sum(axis=2, keepdims=True) - 1, 0, len(grid) - 2)
     low, high = (np.take_along_axis(excess, below + k, axis=2) for k in (0, 1))
     lambdas = (grid[below] + (grid[1] - grid[0]) * low / (low - high))[..., 0]
