@@ -44,11 +44,16 @@ def _uniform(count: int) -> Doubles:
 
 
 def fill_in(similarities: Doubles, pairs: Indices) -> Doubles:
-    """Gives a pair that was not compared the weaker link of its best path through a third."""
-    is_known = np.eye(len(similarities), dtype=np.bool_)
+    """Gives a pair that was not compared the mean similarity of either's relatives to the other."""
+    is_known = np.zeros(similarities.shape, np.bool_)
     is_known[*pairs.T] = is_known[*pairs.T[::-1]] = True
-    filled = similarities.copy()
-    for row in np.flatnonzero(~is_known.all(axis=1)).tolist():
-        through = np.minimum(similarities[is_known[row]], similarities[row, is_known[row], None])
-        filled[row, ~is_known[row]] = through.max(axis=0)[~is_known[row]]
-    return filled
+    if is_known.sum() == is_known.size - len(is_known):
+        return similarities
+    weights = similarities  # which is 0 for such a pair
+    for _ in range(Partners.squarings):
+        weights = weights * weights
+    # BLAS would round differently from one CPU to another.
+    sums = np.einsum("xz,zy->xy", weights, similarities * is_known)
+    totals = np.einsum("xz,zy->xy", weights, is_known.astype(np.float64))
+    means = (sums + sums.T) / (totals + totals.T).clip(1e-300)
+    return np.where(is_known | np.eye(len(means), dtype=np.bool_), similarities, means)

@@ -164,8 +164,9 @@ class Partners:
     """The pairs that `auto` compares."""
 
     # Of each cluster at any distance, by the mean residues. Short pairs say less, and cost less.
-    by_length = {PROTEIN: ((200, 600), (16, 12)), NUCLEOTIDE: ((200, 500), (20, 8))}
+    by_length = {PROTEIN: ((200, 600), (20, 16)), NUCLEOTIDE: ((200, 500), (20, 8))}
     near_share = 0.375  # that count times this many of its nearest are all compared
+    squarings = 4  # of a relative's similarity, as its weight in guessing that of another pair
 
 
 class Consistency:
