@@ -145,6 +145,9 @@ class LanguageModel:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
         self._uses_bfloat16 = _has_bfloat16(self.device)
         self._model = model.to(self.device).eval().requires_grad_(False)
+        for module in model.modules() if self._uses_bfloat16 else ():
+            if isinstance(module, torch.nn.Linear):
+                module.to(torch.bfloat16)  # or autocast would convert it for every batch
         self._layers = layers
         self._tokens = np.array(
             self._tokenizer.convert_tokens_to_ids(list(PROTEIN.letters.replace("J", "L")))
