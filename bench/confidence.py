@@ -4,6 +4,7 @@ python bench/confidence.py SET_DIR [EVERY_NTH]
 """
 
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,10 @@ def main(folder, step=1):
     ]
     confidence, right, partners = np.hstack(families)
     confidence, shares = confidence[partners > 0], right[partners > 0] / partners[partners > 0]
+    is_outlier = confidence == 0
+    share = shares[is_outlier].mean() if is_outlier.any() else 0
+    print(f"{is_outlier.mean():.1%} are in or beside outliers, with 0, and are {share:.2f} right")
+    confidence, shares = confidence[~is_outlier], shares[~is_outlier]
     tenths = np.minimum(10 * confidence, 9).astype(int)
     for name, values in ("predicted", confidence), ("observed", shares):
         means = np.bincount(tenths, values) / np.maximum(np.bincount(tenths), 1)
@@ -37,4 +42,5 @@ def main(folder, step=1):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", colinea.ColineaWarning)
     main(*sys.argv[1:])

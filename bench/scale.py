@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections import defaultdict
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -182,5 +183,6 @@ if __name__ == "__main__":
     parser.add_argument("task", choices=tasks)
     parser.add_argument("arguments", nargs="+")
     options = parser.parse_args()
+    warnings.simplefilter("ignore", colinea.ColineaWarning)
     with tempfile.TemporaryDirectory() as scratch:
         tasks[options.task](options.arguments, Path(scratch))

@@ -209,7 +209,7 @@ def formats(family, size):
         return list(parse(io.StringIO(data.decode()), format))
 
     for format in FORMATS:
-        theirs = {"phylip": "phylip-relaxed", "a2m": "fasta"}.get(format, format)
+        theirs = {"phylip": "phylip-relaxed", "a2m": "fasta", "modeller": "pir"}.get(format, format)
         can_write, can_read = format not in ("msf", "a2m", "a3m"), format != "a3m"
         peer = [lambda theirs=theirs: AlignIO.write(records, io.StringIO(), theirs)] * can_write
         yield f"Write {format}", partial(write, format), *peer

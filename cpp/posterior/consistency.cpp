@@ -93,14 +93,16 @@ class LinkSum {
 std::vector<float> scales_for_missing(const Posteriors& posteriors, const float* residue_weights) {
   const size_t count = posteriors.sequence_count();
   std::vector<bool> is_known(count * count);
-  for (const auto [x, y] : posteriors.pairs) is_known[x * count + y] = is_known[y * count + x] = true;
+  for (const auto [x, y] : posteriors.pairs)
+    is_known[x * count + y] = is_known[y * count + x] = true;
   std::vector<float> scales;
   for (const auto [x, y] : posteriors.pairs) {
     double all = 0, shared = 0;
     for (size_t z = 0; z < count; ++z) {
       const float weight = posteriors.length(z) ? residue_weights[posteriors.starts[z]] : 0;
       all += weight;
-      if (z == x || z == y || (is_known[x * count + z] && is_known[y * count + z])) shared += weight;
+      if (z == x || z == y || (is_known[x * count + z] && is_known[y * count + z]))
+        shared += weight;
     }
     scales.push_back(shared > 0 ? float(all / shared) : 1);
   }
@@ -111,7 +113,8 @@ std::vector<float> scales_for_missing(const Posteriors& posteriors, const float*
 // y.
 template <class Kernel, class IntermediatesOf>
 Posteriors transform(const Runtime& runtime, const Posteriors& posteriors, float threshold,
-                     const std::vector<float>& scales, Kernel kernel, IntermediatesOf intermediates_of) {
+                     const std::vector<float>& scales, Kernel kernel,
+                     IntermediatesOf intermediates_of) {
   const size_t count = posteriors.sequence_count();
   const double work = kSparseCellCost * posteriors.cell_count();
   std::vector<Links> links(count);
@@ -127,8 +130,8 @@ Posteriors transform(const Runtime& runtime, const Posteriors& posteriors, float
       if (result.pairs[k].y != y) continue;
       const Links& x = links[result.pairs[k].x];
       product.resize(0);
-      kernel(x.rows(), 0, x.width(), intermediates.rows(), links[y].width(), threshold / scales[k], product,
-             worker);
+      kernel(x.rows(), 0, x.width(), intermediates.rows(), links[y].width(), threshold / scales[k],
+             product, worker);
       for (Cell& cell : product) cell.value *= scales[k];
       result.matrices[k] = product.copy();
     }
@@ -208,9 +211,10 @@ Cells column_support(const Runtime& runtime, const Links& first, const Links& se
 
 Posteriors relax(const Runtime& runtime, const Posteriors& posteriors, const float* residue_weights,
                  float threshold) {
-  return transform(
-      runtime, posteriors, threshold, scales_for_missing(posteriors, residue_weights), multiply_links[runtime.target],
-      [&](size_t, const Links& links) { return weighted_transpose(links, residue_weights); });
+  return transform(runtime, posteriors, threshold, scales_for_missing(posteriors, residue_weights),
+                   multiply_links[runtime.target], [&](size_t, const Links& links) {
+                     return weighted_transpose(links, residue_weights);
+                   });
 }
 
 Posteriors extend_library(const Runtime& runtime, const Posteriors& posteriors, float threshold) {

@@ -29,7 +29,8 @@ COLINEA_INLINE void add_block(const Convolution& layer, const Source& source, si
 #pragma GCC unroll 16
       for (size_t k = 0; k < kTaps * kVectors; ++k) {
         const float* row = weights + input * layer.outputs + k / kVectors * per_tap;
-        sums[k / kVectors][k % kVectors] += load(row + k % kVectors * kWidth) * source.values[input];
+        sums[k / kVectors][k % kVectors] +=
+            load(row + k % kVectors * kWidth) * source.values[input];
       }
     }
   }
@@ -40,7 +41,8 @@ COLINEA_INLINE void add_block(const Convolution& layer, const Source& source, si
     if (target >= source.length) continue;
     float* own = output + target * layer.outputs + channel;
 #pragma GCC unroll 4
-    for (size_t v = 0; v < kVectors; ++v) store(own + v * kWidth, load(own + v * kWidth) + sums[t][v]);
+    for (size_t v = 0; v < kVectors; ++v)
+      store(own + v * kWidth, load(own + v * kWidth) + sums[t][v]);
   }
 }
 
@@ -68,13 +70,15 @@ void convolve(const Convolution& layer, const float* input, size_t length, float
   for (size_t i = 0; i < length; ++i) {
     uint64_t* own = &positive[i * words];
     for (size_t k = 0; k < layer.inputs; k += kWidth) {
-      const uint64_t bits = greater_bits<float>(load(values + i * layer.inputs + k), Vector<float>{});
+      const uint64_t bits =
+          greater_bits<float>(load(values + i * layer.inputs + k), Vector<float>{});
       own[k / kWordBits] |= bits << k % kWordBits;
     }
     own[words - 1] &= ~uint64_t{0} >> (words * kWordBits - layer.inputs);
   }
   for (size_t i = 0; i < length; ++i) {
-    const Source source{values + i * layer.inputs, &positive[i * words], &positive[(i + 1) * words], i, length};
+    const Source source{values + i * layer.inputs, &positive[i * words], &positive[(i + 1) * words],
+                        i, length};
     size_t tap = 0;
     for (; tap + 3 <= layer.taps; tap += 3) add_taps<3>(layer, source, tap, output);
     for (; tap < layer.taps; ++tap) add_taps<1>(layer, source, tap, output);

@@ -5,7 +5,8 @@ import re
 GAPS = b"-.~!"  # the last is MACSE's mark for a frameshift
 RESIDUES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz*?"
 _LAYOUT = b" \t\n\r\v\f0123456789"
-_KNOWN = RESIDUES + GAPS + _LAYOUT
+_KEPT = RESIDUES + GAPS
+_KNOWN = _KEPT + _LAYOUT
 # What web pages and word processors put in place of plain spaces and hyphens.
 _WIDE_SPACE = r"[^\S\x00-\x7f]|[\u200b\ufeff\xad]"
 _DASH = r"[\u2010-\u2015\u2212]"
@@ -33,7 +34,10 @@ def clean(text: str, keep_gaps: bool) -> bytes:
     plain = text if text.isascii() else re.sub(_DASH, "-", re.sub(_WIDE_SPACE, " ", text))
     # "replace" would turn a foreign character into "?", which is a residue.
     data = plain.encode("ascii", "backslashreplace")
-    if data.translate(None, _KNOWN):
+    others = data.translate(None, _KEPT)
+    if keep_gaps and not others:
+        return data
+    if others.translate(None, _LAYOUT):
         index = next(i for i, c in enumerate(plain) if not c.isascii() or ord(c) not in _KNOWN)
         raise StrayCharacterError(text, index)
     return data.translate(None, _LAYOUT if keep_gaps else _LAYOUT + GAPS)

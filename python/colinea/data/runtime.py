@@ -25,6 +25,8 @@ def default_simd() -> str:
 
 @dataclass(frozen=True)
 class Runtime:
+    """The threads, the callback for progress, and the instruction set."""
+
     threads: int = 1
     progress: Progress | None = None
     simd: str = field(default_factory=default_simd)

@@ -19,6 +19,8 @@ from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton
 
 @dataclass(frozen=True, eq=False)
 class ClusterProfiles:
+    """Each cluster as one sequence, and what it takes to put its members back."""
+
     consensus: Family  # for each cluster, the commonest letter of each kept column
     sample: Family  # the rows that stand for the clusters
     placed: Layout  # those rows, in all the clusters' columns end to end

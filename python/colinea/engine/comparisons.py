@@ -14,8 +14,7 @@ from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.stretches import count_in_stretches
 from colinea.engine.model_choice import Level, PairModels, guess_identities, is_distant
-from colinea.engine.neighbours import spanning_tree
-from colinea.engine.pair_choice import divergence_table
+from colinea.engine.neighbours import quick_distances, spanning_tree
 from colinea.engine.parameters import Consistency, ModelChoice
 from colinea.engine.priors import Priors
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
@@ -32,7 +31,7 @@ class Comparisons(NamedTuple):
 class Comparer:
     """Runs forward-backward on these pairs, on tiles if they are long. It may do so repeatedly.
 
-    `divergences` is the family's table of them, if that is at hand. `automaton_of` serves a family
+    `divergences` are those of the pairs, if they are at hand. `automaton_of` serves a family
     whose sequences stand for profiles.
     """
 
@@ -48,8 +47,9 @@ class Comparer:
         self._family, self._pairs, self._models, self._runtime = family, pairs, models, runtime
         self._automaton_of = automaton_of or (lambda evidence: evidence.automaton(family, runtime))
         self._automata: dict[Evidence, Automaton] = {}
-        table = divergence_table(family, runtime) if divergences is None else divergences
-        self._guesses = guess_identities(table[*pairs.T], family.alphabet)
+        if divergences is None:
+            divergences = quick_distances(family, runtime).divergences(runtime.native, pairs)
+        self._guesses = guess_identities(divergences, family.alphabet)
 
     def compare(self, threshold: float, priors: Priors = Priors()) -> Comparisons:
         """The posteriors above the threshold.

@@ -52,8 +52,10 @@ class _Oriented:
         lengths = np.cumsum([len(each) for each in self._sequences])
         count = min(int(lengths.searchsorted(Strands.searched_bases)) + 1, Strands.most_references)
         known = Family.of_codes(NUCLEOTIDE, self._sequences[:count])
-        along = cross_significance(known, queries, self._runtime)
         against = cross_significance(known, opposite, self._runtime)[:, ::-1]
+        if not self._thorough and against.max() <= Homology.beyond_doubt:
+            return np.zeros(len(family), np.bool_)
+        along = cross_significance(known, queries, self._runtime)
         if self._thorough:
             # The best score shows a close relative, and the mean shows a distant family.
             lead = (

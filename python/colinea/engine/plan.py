@@ -14,7 +14,6 @@ from colinea.data.layout import Layout
 from colinea.data.limits import require_memory
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
-from colinea.engine.cluster_profiles import profile_clusters
 from colinea.engine.comparisons import Comparer
 from colinea.engine.memory import between_clusters_memory
 from colinea.engine.model_choice import PairModels
@@ -89,6 +88,8 @@ def _align_whole(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, 
     if plan.models is None:
         layout, tree = Layout.of_columns(columns, family.starts), clusters.tree()
     else:
+        from colinea.engine.cluster_profiles import profile_clusters
+
         profiles = profile_clusters(family, clusters, columns, plan.representatives)
         automaton_of = partial(profiles.automaton, runtime=runtime)
         layout, top = _merge_clusters(plan, profiles.consensus, runtime, automaton_of)
@@ -109,8 +110,8 @@ def _merge_clusters(
     needed = between_clusters_memory(consensus, 1, is_one_pass)
     require_memory(needed, work, "--method fast needs less")
     divergences = divergence_table(consensus, runtime)
-    pairs = choose_pairs(divergences, plan.merges.partners)
-    comparer = Comparer(consensus, pairs, plan.models, runtime, divergences, automaton_of)
+    pairs = choose_pairs(consensus, divergences, plan.merges.partners)
+    comparer = Comparer(consensus, pairs, plan.models, runtime, divergences[*pairs.T], automaton_of)
     comparisons = comparer.compare(Consistency.threshold, tie_priors(consensus, pairs, runtime))
     merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
     if structure := plan.models.structure:

@@ -14,7 +14,6 @@ from colinea.data.runtime import Runtime
 from colinea.data.stretches import stretch_blocks
 from colinea.engine.insertions import lay_out_insertions
 from colinea.engine.parameters import Polishing
-from colinea.engine.placement import Backbone
 from colinea.models.scoring import Scoring
 
 
@@ -30,6 +29,8 @@ def polish(
     suspects = np.setdiff1d(np.union1d(mismatched, lost), family.lengths.argmax())
     if not len(suspects):
         return layout
+    from colinea.engine.placement import Backbone
+
     others = np.setdiff1d(np.arange(len(family)), suspects)
     step = 1 + int(family.lengths[others].sum()) // Polishing.most_residues
     sample = np.union1d(others[:: min(step, -(-len(others) // 2))], family.lengths.argmax())

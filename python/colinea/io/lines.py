@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from colinea.data.markup import Markup
-from colinea.data.residues import StrayCharacterError, clean
+from colinea.data.residues import GAPS, RESIDUES, StrayCharacterError, clean
 from colinea.io.names import without_invisible
 
 # A header, and its sequence or gapped row.
@@ -47,6 +48,9 @@ def tidy_lines(text: str, first_number: int) -> list[Line]:
 
 def without_comments(lines: Sequence[Line]) -> list[Line]:
     """Leaves out the lines that are comments after a "#", and Markdown's fences."""
+    whole = "".join(map(itemgetter(1), lines))
+    if "#" not in whole and "`" not in whole:
+        return list(lines)
     return [line for line in lines if not _COMMENT.match(line.text)]
 
 
@@ -54,7 +58,7 @@ def unindented(lines: Sequence[Line]) -> list[Line]:
     """Removes the first line's indent from all."""
     first = lines[0].text if lines else ""
     indent = first[: len(first) - len(first.lstrip())]
-    return [Line(number, text.removeprefix(indent)) for number, text in lines]
+    return [Line(n, text.removeprefix(indent)) for n, text in lines] if indent else list(lines)
 
 
 def residues_in(line: Line, text: str) -> bytes:
@@ -63,6 +67,14 @@ def residues_in(line: Line, text: str) -> bytes:
         return clean(text, keep_gaps=True)
     except StrayCharacterError as stray:
         raise LineError(line, str(stray)) from None
+
+
+def all_residues_in(lines: Sequence[Line], texts: Sequence[str]) -> list[bytes]:
+    """As `residues_in` for a part of each line, but in one pass if none needs cleaning."""
+    data = "\n".join(texts).encode("ascii", "backslashreplace").replace(b" ", b"")
+    if texts and not data.translate(None, RESIDUES + GAPS + b"\n"):
+        return data.split(b"\n")
+    return list(map(residues_in, lines, texts))
 
 
 def require_end(lines: Sequence[Line]) -> None:

@@ -10,6 +10,7 @@ from colinea.io.dots import resolve_dots
 from colinea.io.lines import Contents, Line, LineError, residues_in, unindented, without_comments
 
 _SIZES = re.compile(r"\s*+\d++\s++\d++$")
+_DIGIT = re.compile("[0-9]")
 _STRICT_NAME = 10
 
 _NameStyle = Callable[[str], tuple[str, str]]
@@ -47,7 +48,11 @@ class _Reader(NamedTuple):
 
     def residues(self, line: Line, text: str) -> bytes:
         residues = residues_in(line, text)
-        if not self.is_lenient and any(digit in text for digit in "0123456789"):
+        if (
+            not self.is_lenient
+            and len(residues) + text.count(" ") < len(text)
+            and _DIGIT.search(text)
+        ):
             raise LineError(line, "has a number among its residues")
         return residues
 
@@ -139,7 +144,7 @@ def read_phylip(lines: list[Line]) -> Contents:
     """
     header, *rest = lines
     body = unindented([Line(number, text.expandtabs()) for number, text in without_comments(rest)])
-    if any(line.text.split() == header.text.split() and _SIZES.match(line.text) for line in body):
+    if any(_SIZES.match(line.text) and line.text.split() == header.text.split() for line in body):
         raise ValueError("it holds several alignments; give one at a time")
     faults: list[LineError] = []
     found = list(_readings(header, body, False, []))

@@ -52,11 +52,13 @@ def no_known_format(source: str) -> InputError:
 
 def _signature(title: str, has_header: bool) -> tuple[str, int] | None:
     """The format whose first line comes first in the text above any FASTA header."""
-    found = [
-        (match.start(), name)
+    patterns = {
+        name: re.compile(f"{_INDENT}(?:{pattern})", re.MULTILINE)
         for name, pattern in _SIGNATURES.items()
         if not (has_header and name in _WEAK)
-        if (match := re.search(f"{_INDENT}(?:{pattern})", title, re.MULTILINE))
+    }
+    found = [(0, name) for name, pattern in patterns.items() if pattern.match(title)] or [
+        (match.start(), name) for name, each in patterns.items() if (match := each.search(title))
     ]
     if not found:
         banner = None if has_header else re.search(_BANNER, title[:_BANNER_REACH])

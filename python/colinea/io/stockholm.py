@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from colinea.data.markup import Marks, Markup
 from colinea.data.records import join_header, split_header
-from colinea.io.lines import Contents, Line, LineError, require_end, residues_in
+from colinea.io.lines import Contents, Line, LineError, all_residues_in, require_end
 
 # The tag under which a plain comment is kept among the file's notes.
 COMMENT = "#"
@@ -68,17 +68,22 @@ def read_stockholm(lines: list[Line]) -> Contents:
     """Reads one alignment, in any number of blocks. A row's description joins its name."""
     require_end(lines)
     markup = _Markup()
-    parts: defaultdict[str, list[bytes]] = defaultdict(list)
+    row_lines, names, texts = [], [], []
     for line in lines[1:-1]:
-        text = line.text.lstrip()
-        if text == "//":
+        words = line.text.split(None, 1)
+        if words[0][0] == "#":
+            markup.add(line.text.lstrip())
+        elif len(words) == 2:
+            row_lines.append(line)
+            names.append(words[0])
+            texts.append(words[1])
+        elif words == ["//"]:
             raise ValueError("it holds several alignments; give one at a time")
-        if text.startswith("#"):
-            markup.add(text)
-        elif len(words := text.split(None, 1)) == 2:
-            parts[words[0]].append(residues_in(line, words[1]))
         else:
             raise LineError(line, "expected a one-word name and its residues")
+    parts: defaultdict[str, list[bytes]] = defaultdict(list)
+    for name, residues in zip(names, all_residues_in(row_lines, texts), strict=True):
+        parts[name].append(residues)
     rows = {name: b"".join(pieces) for name, pieces in parts.items()}
     if not rows:
         raise ValueError("it has no sequences")

@@ -24,6 +24,8 @@ _POSTERIOR_SETTINGS = ("unalign", "model", "rounds", "refinements")
 
 @dataclass(frozen=True, kw_only=True)
 class Auto(PosteriorMethod):
+    """The default method."""
+
     effort: Effort = 1  # scales the time spent on hard merges
     easy: Share | None = None  # the divergence below which a merge is quick
     described: Positive = 32  # the most sequences that stand for one cluster

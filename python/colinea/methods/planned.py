@@ -23,6 +23,8 @@ _Scale = Annotated[float, Range(0.1, 10)]
 
 @dataclass(frozen=True, kw_only=True)
 class PlannedMethod(Method):
+    """A method that plans, and leaves the work to the engine."""
+
     ignores_order: ClassVar[bool] = True
 
     @abstractmethod

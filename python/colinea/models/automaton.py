@@ -53,6 +53,8 @@ def _fixed_point(vectors: Floats, units: int) -> NDArray[np.int16]:
 
 @dataclass(frozen=True, eq=False)
 class Automaton:
+    """A pair model's weights for one family, as plain factors."""
+
     odds: Floats | Features  # of a match: by the codes of its two residues, or by their features
     weights: Floats  # four for each residue of the family
     extend: tuple[float, float]  # of a short and of a long gap

@@ -28,6 +28,8 @@ class Constraint(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Options(Settings):
+    """The options of `align` that are no setting of its method."""
+
     tree: "Newick | Tree | None" = None  # to follow; leaf k of a Tree is record k
     order: Order = "input"
     adjust_direction: bool = False  # flips on weaker evidence
