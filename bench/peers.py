@@ -20,7 +20,8 @@ ROOT = Path(__file__).parents[1]
 _FAMSA = """import sys, pyfamsa
 rows = open(sys.argv[1], "rb").read().upper().translate(bytes.maketrans(b"UOJ", b"XXX")).split()
 given = [pyfamsa.Sequence(name[1:], row) for name, row in zip(rows[::2], rows[1::2])]
-for row in pyfamsa.Aligner(threads=1).align(given): print(">" + row.id.decode(), row.sequence.decode(), sep="\\n")"""
+for row in pyfamsa.Aligner(threads=1).align(given):
+    sys.stdout.buffer.write(b">%b\\n%b\\n" % (row.id, row.sequence))"""
 COMMANDS = {
     "Colinea": [Path(sys.executable).with_name("colinea"), "align", "-t", "1", "-q"],
     "MUSCLE 5": ["muscle", "-threads", "1", "-output", "/dev/stdout", "-align"],

@@ -42,7 +42,7 @@ def choose_pairs(family: Family, divergences: Doubles, partners: int) -> Indices
 
 
 def _uniform(count: int) -> Doubles:
-    """Fixed numbers from 0 to 1 that pass for random. Importing numpy.random would slow start-up."""
+    """Fixed numbers from 0 to 1 that pass for random. numpy.random would slow start-up."""
     state = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for _ in range(2):
         state = (state ^ (state >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -264,7 +264,7 @@ def _local_scoring(alphabet: Alphabet) -> Scoring:
 
 
 def _local_scores(group: Family, members: Indices, runtime: Runtime) -> Doubles:
-    """For each member and sequence, how far their local alignment's score is above chance, in bits."""
+    """For each member and sequence, the bits by which their local score is above chance."""
     scoring = _local_scoring(group.alphabet)
     _, _, slope, constant = Outliers.local[group.alphabet]
     own = group.take(members)
