@@ -1,7 +1,6 @@
 """The cookbook runs, and the reference pages leave nothing out."""
 
 import doctest
-import inspect
 import os
 import re
 import shutil
@@ -23,8 +22,8 @@ def page(name):
     return (ROOT / "docs" / name).read_text()
 
 
-def section(text, title):
-    return re.search(rf"^## {title}\n.*?(?=^## |\Z)", text, re.DOTALL | re.MULTILINE)[0]
+def section(text, title, level="##"):
+    return re.search(rf"^{level} {title}\n.*?(?=^{level} |\Z)", text, re.DOTALL | re.MULTILINE)[0]
 
 
 def code(text, language):
@@ -37,7 +36,7 @@ def run_recipes(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "examples"))
 
     def run(title):
-        recipes = code(section(page("cookbook.md"), title), "sh")
+        recipes = code(section(page("cookbook.md"), title, "###?"), "sh")
         script = 'colinea() { "$PYTHON" -m colinea "$@"; }\n' + recipes
         environment = os.environ | {"PYTHON": sys.executable}
         subprocess.run(["bash", "-exo", "pipefail", "-c", script], env=environment, check=True)
@@ -48,19 +47,20 @@ def run_recipes(tmp_path, monkeypatch):
 def test_the_cookbook_runs(run_recipes):
     cookbook = page("cookbook.md")
     assert set(re.findall(r"^```(\w+)", cookbook, re.MULTILINE)) == {"sh", "pycon"}
-    assert len(re.findall("^## ", cookbook, re.MULTILINE)) == 5  # these two, and the three below
-    run_recipes("In the shell")
+    assert len(re.findall("^### ", cookbook, re.MULTILINE)) == 3  # which the next three tests run
+    for title in re.findall("^## (.*)", cookbook, re.MULTILINE):
+        run_recipes(title)
+    assert colinea.read_alignment("aligned-genomes.fa").width < 1550
+    assert colinea.score_structures("folds.fa", "structures").lddt > 0.7
     python = code(cookbook, "pycon")
     examples = doctest.DocTestParser().get_doctest(python, {}, "cookbook", None, 0)
     assert doctest.DocTestRunner().run(examples) == (0, python.count(">>>"))
 
 
-def test_the_cookbook_uses_what_is_known(run_recipes):
+def test_the_cookbook_finds_base_pairs(run_recipes):
     pytest.importorskip("RNA")
-    run_recipes("In the shell")
-    run_recipes("With what you know")
+    run_recipes("RNA")
     assert "(((" in colinea.read_alignment("rna.sto").annotation.columns["SS_cons"]
-    assert colinea.score_structures("folds.fa", "structures").lddt > 0.7
 
 
 @pytest.mark.skipif(not shutil.which("iqtree2"), reason="needs IQ-TREE")
@@ -89,12 +89,8 @@ def test_every_option_is_documented(command):
 
 @pytest.mark.parametrize("name", colinea.__all__)
 def test_every_public_name_is_documented(name):
-    entry = re.search(rf"`{name}(?:\(([^)]*)\))?`", page("library.md"))
-    assert entry
-    if inspect.isfunction(function := getattr(colinea, name)):
-        signatures = re.findall(rf"`{name}\(([^)]*)\)`", page("library.md"))
-        expected = ", ".join(inspect.signature(function).parameters)
-        assert expected in [each.replace("*", "") for each in signatures]
+    assert f"::: {getattr(colinea, name).__module__}.{name}\n" in page("api.md")
+    assert f"`{name}`" in page("library.md")
 
 
 @pytest.mark.parametrize("module", sorted(set(SHIMS.values())))
