@@ -233,6 +233,25 @@ OTHER_FILES = {
     "uniprot": (uniprot("A_HUMAN", "P11111"), lambda: load_annotations("IN")),
     "xml": (macsim({"1abc_A": "ac-de"}, "1 1 0 1 0", FEATURE), lambda: load_annotations("IN")),
     "pdb": (PDB, lambda: load_chains("IN")),
+    "chains": (
+        pdb("MKVLATWY", backbone(8)) + pdb("MRVLSTW", backbone(7), "B"),
+        lambda: colinea.align("IN", threads=1).confidence,
+    ),
+    "dot-bracket": (
+        ">a\nGGGAAACCCA\n(((...))). (-1.20)\n>b\nGCGAAUACGC\n<<<[..>>>]\n",
+        lambda: colinea.align("IN", "rna", threads=1).confidence,
+    ),
+    "folded seed": (
+        "# STOCKHOLM 1.0\na GGG-AAACCC\n#=GR a SS .((....)).\nb GCGAAUACGC\n"
+        "#=GC SS_cons <<<....>>>\n//\n",
+        lambda: colinea.align("IN", "rna", threads=1).confidence,
+    ),
+    "constraints": (
+        ">a/2-5\nCG-TA---\n>b\ncGGT----\n>a\n-----GGC\n>c\n---AAGGC\n",
+        lambda: colinea.align(
+            {"a": "ACGTAGGC", "b": "TTCGGTAC", "c": "GCCTTAAT"}, constraints="IN", threads=1
+        ),
+    ),
     "mmcif": (
         gemmi.read_pdb_string(PDB).make_mmcif_document().as_string(),
         lambda: load_chains("IN"),

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _MMCIF_START = re.compile(r"^data_", re.MULTILINE)
 # Old PDB files number their lines from this column on.
 _PDB_COLUMNS = 72
+_LARGEST_NUMBER = 1e6
 
 _PREDICTED = re.compile(r"^(_ma_qa_metric|TITLE .*(ALPHAFOLD|ESMFOLD).*PREDICTION)", re.MULTILINE)
 _NO_TRUST, _FULL_TRUST = 40, 80  # pLDDT
@@ -54,9 +55,7 @@ def parse_chains(text: str, source: str) -> list[Chain]:
         is_predicted = None
     chains = []
     for chain in structure[0] if len(structure) else ():
-        letters, atoms = _amino_acids(chain)
-        if not (abs(atoms) < 1e6).all():
-            raise InputError(f"{source}: a coordinate is not a number, or is out of range")
+        letters, atoms = _amino_acids(chain, source)
         if letters:
             atoms[:, 3] = _trust(atoms[:, :3], atoms[:, 3], is_predicted)
             chains.append(Chain(chain.name, letters, atoms.astype(np.float32)))
@@ -65,7 +64,7 @@ def parse_chains(text: str, source: str) -> list[Chain]:
     return chains
 
 
-def _amino_acids(chain: "gemmi.Chain") -> tuple[bytes, Doubles]:
+def _amino_acids(chain: "gemmi.Chain", source: str) -> tuple[bytes, Doubles]:
     """The letters of a chain without its ligands, and each C-alpha's place and B-factor."""
     import gemmi
 
@@ -80,6 +79,8 @@ def _amino_acids(chain: "gemmi.Chain") -> tuple[bytes, Doubles]:
                 residue.het_flag == "H" or residue.entity_type == gemmi.EntityType.NonPolymer
             )
     atoms = np.array(rows).reshape(-1, 4)
+    if not (abs(atoms) < _LARGEST_NUMBER).all():
+        raise InputError(f"{source}: a coordinate is not a number, or is out of range")
     # A modified residue is a hetero group as a ligand is, but is bonded into the chain.
     steps = np.diff(atoms[:, :3], axis=0, prepend=np.nan, append=np.nan)
     is_bonded = (steps**2).sum(axis=1) < LONGEST_STEP**2
