@@ -126,8 +126,8 @@ def main() -> None:
     folder = arguments.data / "balibase3"
     table = colinea.benchmark(folder, METHODS, arguments.results, threads=arguments.threads)
     examples = with_subset(load_examples(table, Runtime(), "sp", folder / "xml"))
-    publish(errors(examples), "advisor.md")
-    publish(cost_of_advice(table), "advisor.md")
+    publish(errors(examples), "studies.md")
+    publish(cost_of_advice(table), "studies.md")
     (DOCS / "advisor.svg").write_text(plot([error_curves(examples)]))
 
 

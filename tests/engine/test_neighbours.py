@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -5,6 +7,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.engine.clusters import usual_easy
 from colinea.engine.neighbours import quick_distances, spanning_tree
 from oracles.sparse import dense
 from simulate import BASES, family, mutate, random_sequence
@@ -57,3 +60,10 @@ def test_divergence_runs_from_identical_to_unrelated(runtime, alphabet, length):
     assert found[0] == pytest.approx(0, abs=1e-3)
     assert (np.diff(found) > 0).all()
     assert found[-1] == pytest.approx(1, abs=0.25)
+
+
+def test_fragments_do_not_hide_that_a_family_is_saturated():
+    lengths = [1000, 200] * 150
+    reads = [random_sequence(length, k, BASES) for k, length in enumerate(lengths)]
+    sequences = Family.of_text(NUCLEOTIDE, reads)
+    assert usual_easy(sequences, spanning_tree(sequences, Runtime()), 40) == math.inf

@@ -33,6 +33,11 @@ def test_structures_align_what_letters_cannot(folder):
     assert colinea.score_structures(alignment, folder).lddt > 0.8
 
 
+def test_its_own_tree_gives_the_same_alignment(folder):
+    alignment = colinea.align(ROWS, structures=folder)
+    assert colinea.align(ROWS, structures=folder, tree=alignment.tree) == alignment
+
+
 def test_confidence_reflects_them_and_pickles(folder):
     alignment = pickle.loads(pickle.dumps(colinea.align(ROWS, structures=folder)))
     by_letters = colinea.with_confidence(dict(alignment))

@@ -10,13 +10,12 @@ from colinea.data.runtime import Runtime
 from colinea.data.tree_builder import TreeBuilder
 from colinea.io.sources import load_records
 from colinea.methods.auto import Auto
+from colinea.pipeline.apart import confidence_apart, set_outliers_apart
 from colinea.pipeline.confidence import estimate_confidence
 from colinea.pipeline.duplicates import encode_all, select_distinct
 from colinea.pipeline.outliers import (
-    confidence_apart,
     find_outliers,
     looks_unrelated,
-    set_outliers_apart,
 )
 from simulate import AMINO_ACIDS, BASES, family, mutate, random_sequence, true_alignment
 

@@ -5,13 +5,13 @@ import math
 
 import numpy as np
 
-from colinea.data.alphabets import PROTEIN
+from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.arrays import Indices, Mask
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.tree import Tree
-from colinea.engine.neighbours import SpanningTree, is_near_chance, is_sketched
-from colinea.engine.parameters import Clusters, ModelChoice
+from colinea.engine.neighbours import SpanningTree, is_near_chance
+from colinea.engine.parameters import Clusters, Distance, ModelChoice
 
 
 def affordable_clusters(family: Family, effort: float) -> int:
@@ -28,7 +28,9 @@ def usual_easy(family: Family, spanning: SpanningTree, most: int) -> float:
     """The divergence below which a quick merge is as good as one by posteriors."""
     if family.alphabet is PROTEIN:
         return float(np.interp(len(family), *Clusters.easy_by_count))
-    if len(family) > most and is_sketched(family):
+    # Fragments would lower the mean length.
+    is_long = np.sort(family.lengths)[3 * len(family) // 4] > Distance.shortest_sketched[NUCLEOTIDE]
+    if len(family) > most and is_long:
         at_chance = is_near_chance(family, spanning.divergences)
         if at_chance.mean() > Clusters.saturated and at_chance.sum() > Clusters.fewest * most:
             return math.inf

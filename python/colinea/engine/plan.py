@@ -113,13 +113,14 @@ def _merge_clusters(
     pairs = choose_pairs(consensus, divergences, plan.merges.partners)
     comparer = Comparer(consensus, pairs, plan.models, runtime, divergences[*pairs.T], automaton_of)
     comparisons = comparer.compare(Consistency.threshold, tie_priors(consensus, pairs, runtime))
-    merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
     if structure := plan.models.structure:
         for _ in range(structure.rounds):
+            # A user's tree orders only the last merges, so that a run's own tree repeats the run.
+            merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime)
             posteriors = merged.posteriors if structure.follows_posteriors else None
             priors = contact_priors(consensus, pairs, structure, merged.layout, runtime, posteriors)
             comparisons = comparer.compare(Consistency.threshold, priors)
-            merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
+    merged = merge_by_posteriors(consensus, comparisons, plan.merges, runtime, plan.top)
     return merged.layout, merged.tree
 
 

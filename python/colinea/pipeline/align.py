@@ -20,12 +20,12 @@ from colinea.data.tracks import PAIRING, TIES, Tracks
 from colinea.data.tree import Tree
 from colinea.methods.base import Method, Result
 from colinea.methods.registry import resolve_method
+from colinea.pipeline.apart import set_outliers_apart
 from colinea.pipeline.duplicates import encode_all, select_all, select_distinct
 from colinea.pipeline.estimates import ONE_LEAF, confidence_of, with_tree
 from colinea.pipeline.knowledge import shared_with_copies, structure_tracks
 from colinea.pipeline.memory import runtime_that_fits
 from colinea.pipeline.options import Constraint, Options
-from colinea.pipeline.outliers import set_outliers_apart
 from colinea.pipeline.strands import Oriented, orient
 
 if TYPE_CHECKING:

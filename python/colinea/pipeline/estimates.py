@@ -23,8 +23,8 @@ _MOST_COMPARED_CELLS = 2e9
 
 def confidence_of(selection: Selection, result: Result, threads: int) -> Floats:
     """Estimates the confidence of each residue of the records, by the evidence that aligned."""
+    from colinea.pipeline.apart import confidence_apart
     from colinea.pipeline.confidence import estimate_confidence
-    from colinea.pipeline.outliers import confidence_apart
 
     family = selection.family
     if len(family) < 2:

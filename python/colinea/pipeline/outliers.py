@@ -1,4 +1,4 @@
-"""Finding the sequences that have no detectable homology to the rest, and keeping them apart.
+"""Finding the sequences that have no detectable homology to the rest.
 
 A row is an outlier if it fails three tests. Each is more sensitive and costs more than the last,
 and sees only the rows that failed before it, so the time is near linear in the residues:
@@ -12,29 +12,20 @@ and sees only the rows that failed before it, so the time is near linear in the 
 # ruff: noqa: RUF012
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
 from colinea import _core
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN, Alphabet
-from colinea.data.arrays import Doubles, Floats, Indices, Mask, positions_of, starts_of
+from colinea.data.arrays import Doubles, Floats, Indices, positions_of, starts_of
 from colinea.data.family import Family
-from colinea.data.layout import ColumnMerge, Layout
-from colinea.data.records import Records
+from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
-from colinea.data.selection import Selection
 from colinea.data.stretches import split_stretches, stretch_blocks
 from colinea.data.tracks import BACKBONE, TIES, count_known
-from colinea.data.tree import Tree
-from colinea.data.tree_builder import TreeBuilder
-from colinea.engine.parameters import Anchors
-from colinea.methods.base import Method, Result
 from colinea.models.scoring import Scoring, SubstitutionMatrix, matrix_for
 from colinea.models.tables import read_table, read_triangle
-from colinea.pipeline.memory import runtime_that_fits
 
 OUTLIER_WARNING = "no detectable homology to the rest; `colinea trim --drop-outliers` would drop it"
 
@@ -109,7 +100,7 @@ def find_outliers(family: Family, layout: Layout, runtime: Runtime) -> Indices:
     needed = max(Outliers.fewest_related, Outliers.least_related_share * (related + len(suspects)))
     if related < needed or not len(suspects):
         return rows[:0]
-    return _copies_of(rows[_without_homologue(family, suspects, runtime)], origins)
+    return copies_of(rows[_without_homologue(family, suspects, runtime)], origins)
 
 
 def looks_unrelated(family: Family, runtime: Runtime) -> bool:
@@ -121,7 +112,7 @@ def looks_unrelated(family: Family, runtime: Runtime) -> bool:
     return len(alone) >= Outliers.unrelated_share * len(sample)
 
 
-def _copies_of(rows: Indices, origins: Indices) -> Indices:
+def copies_of(rows: Indices, origins: Indices) -> Indices:
     is_chosen = np.zeros(len(origins) + 1, np.bool_)
     is_chosen[rows] = True
     return np.flatnonzero(is_chosen[origins])
@@ -321,111 +312,3 @@ def _lead_over_reversal(codes: bytes, partners: Family, runtime: Runtime) -> flo
     pairs = np.array([(partner, own) for own in (count, count + 1) for partner in range(count)])
     _, totals = run_automaton(family, evidence.automaton(family, runtime), pairs, 1, runtime)
     return float((totals[:count] - totals[count:]).mean() / np.log(2))
-
-
-def _others(count: int, outliers: Indices) -> Indices:
-    return np.delete(np.arange(count), outliers)
-
-
-def set_outliers_apart(
-    records: Records,
-    selection: Selection,
-    result: Result,
-    method: Method,
-    tree: Tree | None,
-    runtime: Runtime,
-) -> tuple[Result, tuple[str, ...]]:
-    """Checks what a method made of the records, by the user's `tree` if any, for outliers.
-
-    Returns a result in which they move no other row, and a warning that names them. A large
-    family keeps its result, as does a published method, which is to stay as it was published.
-    """
-    family = selection.family
-    outliers = find_outliers(family, result.layout, runtime)
-    if not len(outliers):
-        return result, ()
-    is_small = (
-        len(family) <= Outliers.most_realigned_rows
-        and len(family.codes) <= Outliers.most_realigned_residues
-    )
-    if is_small and method.ignores_order:
-        runtime = runtime_that_fits(method, family, runtime, records.source)
-        tree = tree and selection.reduce_tree(tree)
-        result = _align_apart(family, result, outliers, method, tree, runtime)
-    named = records.describe(*_copies_of(outliers, selection.origins).tolist())
-    return result, (f"{named}: {OUTLIER_WARNING}",)
-
-
-def _align_apart(
-    family: Family,
-    first: Result,
-    outliers: Indices,
-    method: Method,
-    tree: Tree | None,
-    runtime: Runtime,
-) -> Result:
-    """Aligns the other rows again on their own.
-
-    Each outlier then goes back beside the residues that it had in `first`, as far as they have
-    stayed together. So a remote homologue that was taken for an outlier keeps its alignment.
-    """
-    others = _others(len(family), outliers)
-    rest = method.align(family.take(others), runtime, tree and _pruned(tree, others))
-    outlying = first.layout.take(outliers)
-    merge = _best_merge(outlying, first.layout.take(others), rest.layout, runtime)
-    stacked = merge.stack(outlying.without_empty_columns(), rest.layout)
-    layout = stacked.take(np.argsort(np.concatenate([outliers, others])))
-    return replace(rest, layout=layout, tree=rest.tree and _regrown(rest.tree, others, outliers))
-
-
-def _best_merge(outlying: Layout, before: Layout, after: Layout, runtime: Runtime) -> ColumnMerge:
-    """Aligns the outliers' columns with those of `after`, keeping most pairs that `before` had."""
-    is_used: Mask = np.bincount(outlying.columns, minlength=outlying.width) > 0
-    is_partner = is_used[before.columns]
-    rows = (is_used.cumsum() - 1)[before.columns[is_partner]]
-    keys, counts = np.unique(rows * after.width + after.columns[is_partner], return_counts=True)
-    cells = np.empty(len(keys), _core.CELL)
-    cells["row"], cells["column"] = np.divmod(keys, after.width)
-    cells["value"] = counts / len(after)
-    filled = (np.bincount(after.columns, minlength=after.width) / len(after)).astype(np.float32)
-    full = np.ones(is_used.sum(), np.float32)
-    gap = Outliers.gap
-    return ColumnMerge(*_core.merge_by_support(runtime.native, cells, full, filled, gap, Anchors))
-
-
-def _pruned(tree: Tree, kept: Indices) -> Tree:
-    builder = TreeBuilder(len(kept))
-    builder.graft(tree, {row: leaf for leaf, row in enumerate(kept.tolist())})
-    return builder.finish()
-
-
-def _regrown(tree: Tree, others: Indices, outliers: Indices) -> Tree:
-    """The tree of the others, with the outliers joined at its root by its longest path."""
-    depths = [0.0] * (tree.root + 1)
-    for node, *children in tree.top_down():
-        for child in children:
-            depths[child] = depths[node] + tree.branch_lengths[child]
-    builder = TreeBuilder(len(others) + len(outliers))
-    top = builder.graft(tree, dict(enumerate(others.tolist())))
-    for row in outliers.tolist():
-        builder.branch_lengths[row] = max(depths)
-        top = builder.join_all([top, row])
-    return builder.finish()
-
-
-def confidence_apart(
-    family: Family, layout: Layout, estimate: Callable[[Family, Layout], Floats], runtime: Runtime
-) -> Floats:
-    """Estimates each residue's confidence as if the outliers were not there, and gives them 0.
-
-    A residue whose only partners are outliers has 0 too, and one that is alone has NaN.
-    """
-    outliers = find_outliers(family, layout, runtime)
-    if not len(outliers):
-        return estimate(family, layout)
-    others = _others(len(family), outliers)
-    found = estimate(family.take(others), layout.take(others).without_empty_columns())
-    confidence = np.zeros(len(family.codes), np.float32)
-    confidence[positions_of(family.starts, others)] = np.nan_to_num(found)
-    confidence[np.bincount(layout.columns)[layout.columns] < 2] = np.nan
-    return confidence
