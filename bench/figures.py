@@ -4,7 +4,7 @@
 
 Each step's tables go to OUT_DIR/STEP.txt, and a step that has one is skipped. The advisor's models,
 its tables and the pictures are written in place. It needs `pip install -e ".[bench,deep,rna]"`, and
-Debian's clustalo, clustalw, fasttree, kalign, mafft, muscle, mustang, prank and time.
+Debian's clustalo, clustalw, fasttree, kalign, mafft, muscle, muscle3, mustang, prank and time.
 """
 
 import argparse
@@ -54,7 +54,7 @@ STEPS = {
         "halves.py {out}/rna.sqlite",
     ],
     "indels": [f"indels.py {_sets('evolved-protein evolved-dna')}"],
-    "genomes": ["scale.py genomes {data}/genomes/in/*"],
+    "genomes": ["scale.py genomes {data}/genomes/in/[msz]* {data}/genomes/in/h[iu][vm][_a]*"],
     "growth": [
         "scale.py growth 10000 100000 1000000",
         "sweep.py length",

@@ -27,11 +27,12 @@ def prank(family: Path, out: Path) -> None:
     Path(f"{out}.best.fas").rename(out)
 
 
+LINSI = "mafft", "--localpair", "--maxiterate", 1000, "--quiet", "--preservecase"
 ALIGNERS = {
     "auto": lambda family, out: colinea.write_alignment(colinea.align(family), out),
     "unalign=0.3": lambda f, out: colinea.write_alignment(colinea.align(f, unalign=0.3), out),
     "PRANK +F": prank,
-    "L-INS-i": lambda f, out: out.write_text(output_of("linsi", "--quiet", "--preservecase", f)),
+    "L-INS-i": lambda f, out: out.write_text(output_of(*LINSI, f)),
 }
 
 
