@@ -90,6 +90,7 @@ class DeepClusters:
     """Embedding a residue takes as long as a million cells of DP, so `deep` has few clusters."""
 
     most = 32
+    rounds = 2  # of consistency; beside the embedding, a second costs little
     easy = 0.7  # divergence; closer sequences gain nothing from the language model
 
 

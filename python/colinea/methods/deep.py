@@ -46,11 +46,12 @@ class Deep(PosteriorMethod):
         clusters, top = divide(spanning, most, easy, tree)
         if len(clusters) == 1:
             return within
+        merges = self.merges(family, len(clusters))
         return Plan(
             clusters=clusters,
             scoring=within.scoring,
             models=with_structure(models_around(source, PROTEIN, self.gap_scales), family, runtime),
-            merges=self.merges(family, len(clusters)),
+            merges=merges._replace(rounds=self.rounds or DeepClusters.rounds),
             top=top,
             representatives=self.described,
             within=within,
