@@ -149,10 +149,10 @@ def check_extending(generator, kind):
     cut = generator.randint(1, max(1, len(sequences) - 1))
     old = named([*sequences[:cut], "" if any(sequences[:cut]) else "A"], "old")
     new = named(sequences[cut:] or sequences, "new")
-    given = colinea.align(old, "fast", type=kind)
+    given = colinea.align(old, "fast", type=kind, keep_direction=True)
     action = generator.choice(["add", "keep length", "merge"])
     if action == "merge":
-        other = colinea.align(new, "fast", type=kind)
+        other = colinea.align(new, "fast", type=kind, keep_direction=True)
         result = colinea.merge(given, other, type=kind)
         assert without_empty_columns(result.rows[len(old) :]) == other.rows
     else:
