@@ -103,6 +103,8 @@ def check_align(generator, kind):
         for name, values in SETTINGS.get(method, {}).items()
         if generator.random() < 1 / 3
     }
+    if options.get("unalign") and method == "auto":
+        options |= {"easy": 0, "effort": 1}  # with one cluster, it would be refused
     if kind != "protein":
         options |= {
             generator.choice(["adjust_direction", "keep_direction"]): generator.random() < 0.3,
