@@ -33,7 +33,9 @@ void gather_shared_gaps(const std::vector<Sequence>& rows, int32_t* columns, siz
                         Worker& worker) {
   const std::vector<uint8_t> letters = majority_letters(rows, columns, width);
   std::vector<Gap> gaps;
-  for (const auto [codes, length] : rows) {
+  for (const Sequence& row : rows) {
+    const uint8_t* codes = row.codes;
+    const size_t length = row.length;
     for (size_t k = 1; k < length; ++k) {
       const int32_t start = columns[k - 1] + 1, size = columns[k] - start;
       if (size == 0) continue;
