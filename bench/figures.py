@@ -38,7 +38,7 @@ STEPS = {
     "sample": [
         f"compare.py {_SAMPLE} -o {{out}}/sample.sqlite -m auto accurate fast deep muscle "
         "mafft-linsi clustalo famsa kalign4",
-        "plot.py {out}/sample.sqlite {out}/accuracy.sqlite --sets balibase3 homfam",
+        "plot.py {out}/sample.sqlite {out}/accuracy.sqlite --sets balibase3 homfam --across 3",
     ],
     "peers": ["peers.py {data}"],
     "deep": [
