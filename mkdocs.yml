@@ -7,9 +7,7 @@ validation:
   anchors: warn
 
 theme:
-  name: material
-  font: false
-  features: [content.code.copy, navigation.sections]
+  name: readthedocs
 
 nav:
   - index.md
@@ -42,8 +40,6 @@ nav:
       - architecture.md
 
 markdown_extensions:
-  - pymdownx.highlight
-  - pymdownx.superfences
   - toc:
       permalink: true
       # As GitHub makes them, so that a link works in both places.
