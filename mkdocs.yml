@@ -1,6 +1,7 @@
 site_name: Colinea
 site_description: Multiple alignment of protein, DNA and RNA sequences
 site_dir: build/site
+exclude_docs: "*.py"
 strict: true
 validation:
   omitted_files: warn
@@ -52,6 +53,7 @@ plugins:
         python:
           paths: [python]
           options:
+            extensions: [docs/fence_examples.py]
             heading_level: 3
             separate_signature: true
             show_bases: false
