@@ -9,6 +9,8 @@ from colinea.data.arrays import Columns, Indices, starts_of
 from colinea.data.family import Family
 from colinea.data.stretches import take_stretches
 
+_CELLS_PER_BLOCK = 1 << 18
+
 
 class ColumnMerge(NamedTuple):
     """An alignment of two profiles: the new number of each one's columns."""
@@ -64,7 +66,7 @@ class Layout:
 
     def moved(self, new_columns: Columns, width: int) -> "Layout":
         """The same rows, with column k at new_columns[k]."""
-        return Layout(new_columns.take(self.columns), self.starts, width)
+        return Layout(new_columns[self.columns], self.starts, width)
 
     def coverage(self) -> Indices:
         """For each column, how many rows have begun and not yet ended. No row may be empty."""
@@ -75,8 +77,14 @@ class Layout:
     def count_letters(self, family: Family) -> Indices:
         """How often each code of the family's alphabet stands in each column: columns x codes."""
         letters = len(family.alphabet.letters)
-        cells = self.columns.astype(np.int64) * letters + family.codes
-        return np.bincount(cells, minlength=self.width * letters).reshape(-1, letters)
+        counts = np.zeros(self.width * letters, np.int64)
+        # A block's cells take 8 bytes each, but a small one would spend its time on the counts.
+        step = max(len(counts), _CELLS_PER_BLOCK)
+        for first in range(0, len(self.columns), step):
+            block = slice(first, first + step)
+            cells = self.columns[block].astype(np.int64) * letters + family.codes[block]
+            counts += np.bincount(cells, minlength=len(counts))
+        return counts.reshape(-1, letters)
 
     def without_empty_columns(self) -> "Layout":
         """The same rows, less the columns that none of them fills."""

@@ -7,7 +7,7 @@ apart, or miss their one shared domain. Such rows are placed again on the profil
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Columns, Doubles, Indices, Mask
+from colinea.data.arrays import Columns, Doubles, Indices, Mask, positions_of
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -46,8 +46,9 @@ def polish(
         return layout
     placed = np.where(is_moved.repeat(own.lengths), new, old.columns)
     columns, moved, width = lay_out_insertions(own, placed, layout.width, quiet)
-    rows = layout.take(others).moved(moved, width).followed_by(Layout(columns, own.starts, width))
-    return rows.take(np.argsort(np.concatenate([others, suspects])))
+    result = layout.moved(moved, width)
+    result.columns[positions_of(layout.starts, suspects)] = columns
+    return result
 
 
 def gather_shared_gaps(family: Family, layout: Layout, runtime: Runtime) -> Layout:
@@ -106,7 +107,8 @@ def _fits(family: Family, columns: Columns, counts: Indices, scoring: Scoring) -
     own, codes, depths = columns[placed], family.codes[placed], counts.sum(axis=1)
     scores = np.zeros((counts.shape[1], len(definite)))
     scores[: len(definite)] = scoring.matrix.scores[np.ix_(definite, definite)]
-    matched = np.einsum("ia,ia->i", counts[own, : len(definite)], scores[codes]) / depths.max()
+    by_column = np.einsum("ca,ba->cb", counts[:, : len(definite)], scores)
+    matched = by_column[own, codes] / depths.max()
 
     # A gap is charged for the occupancy that it faces, up to that of one full column.
     before = np.append(0, np.cumsum(depths / depths.max()))

@@ -62,7 +62,8 @@ def warn_of_lost_annotation(alignment: Alignment, name: str) -> list[str]:
     if not alignment.annotation or name == "stockholm":
         return []
     lost = [tag for tag in alignment.annotation.tags() if tag != FORMATS[name].tag]
-    if not lost:
+    # Confidence alone, as Colinea adds it to any Stockholm file, can be estimated again.
+    if set(lost) <= {"PP", "PP_cons"}:
         return []
     listed = ", ".join(lost[:_MOST_LISTED_TAGS]) + (" and more" if lost[_MOST_LISTED_TAGS:] else "")
     return [

@@ -164,12 +164,7 @@ def _profile_scores(family: Family, layout: Layout) -> Floats:
     """Columns x codes: a residue's log odds under the profile of the others in its column."""
     background, partners = (each.astype(np.float32) for each in _substitutions(family.alphabet))
     size, letters = len(family.alphabet.letters), len(background)
-    counts = np.zeros(layout.width * size, np.float32)
-    for first, last in stretch_blocks(family.starts):
-        span = slice(family.starts[first], family.starts[last])
-        cells = layout.columns[span] * np.int64(size) + family.codes[span]
-        counts += np.bincount(cells, minlength=len(counts))
-    counts = counts.reshape(-1, size)[:, :letters]
+    counts = layout.count_letters(family)[:, :letters].astype(np.float32)
     # A residue that is ambiguous, or alone in its column, scores 0.
     others = np.einsum("ca->c", counts) - 1
     is_shared = others > 0
