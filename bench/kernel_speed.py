@@ -25,12 +25,13 @@ import colinea
 from colinea.data.alphabets import NUCLEOTIDE, PROTEIN
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.evidence.base import Evidence
+from colinea.evidence.context import shipped_context
 from colinea.io.sources import load_records
-from colinea.models.context import shipped_model
 from colinea.models.published import PairHmm
 from colinea.pipeline.codons import translate
 from colinea.pipeline.duplicates import encode_all, select_distinct
-from colinea.pipeline.strands import check_directions
+from colinea.pipeline.strands import odd_strands
 from colinea.stages.posteriors import THRESHOLD, all_pairs, run_automaton
 from interrupts import BASES, relatives
 
@@ -130,7 +131,7 @@ def time_steps(count, length):
     records, runtime = load_records(genes), Runtime()
     steps = (
         lambda: select_distinct(encode_all(records, NUCLEOTIDE)),
-        partial(check_directions, records, "dna", False, runtime),
+        partial(odd_strands, records, False, runtime),
         partial(translate, records, 1, runtime),
         lambda: [Seq(gene).translate() for gene in genes],
         lambda: colinea.align(genes, "fast", threads=1).rows,
@@ -145,7 +146,8 @@ def compare_posteriors(paths):
         family = Family.of_codes(PROTEIN, [PROTEIN.encode(s) for s in load_records(path).residues])
         pairs = all_pairs(len(family))
         cells += family.lengths[pairs].prod(axis=1).sum()
-        for name, model in ("pair-HMM", PairHmm()), ("trained model", shipped_model("protein")):
+        trained = Evidence((shipped_context("protein"),))
+        for name, model in ("pair-HMM", PairHmm()), ("trained model", trained):
             run = partial(
                 run_automaton, family, model.automaton(family), pairs, THRESHOLD, Runtime()
             )

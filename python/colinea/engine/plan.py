@@ -77,27 +77,31 @@ def run_plan(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree
         from colinea.engine.whole_codons import FrameKeeper
 
         layout = FrameKeeper(family, layout, runtime.without_progress()).mend_own()
-    return gather_shared_gaps(family, layout, runtime), tree
+    layout = gather_shared_gaps(family, layout, runtime)
+    return layout.without_empty_columns(), tree
 
 
 def _align_whole(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree]:
     clusters = plan.clusters
     if plan.models and len(clusters) == len(family):
         return _merge_clusters(plan, family, runtime)
-    columns = _align_clusters(plan, family, runtime)
-    if plan.models is None:
-        layout, tree = Layout.of_columns(columns, family.starts), clusters.tree()
-    else:
-        from colinea.engine.cluster_profiles import profile_clusters
-
-        profiles = profile_clusters(family, clusters, columns, plan.representatives)
-        automaton_of = partial(profiles.automaton, runtime=runtime)
-        layout, top = _merge_clusters(plan, profiles.consensus, runtime, automaton_of)
-        layout, tree = profiles.spread(layout), clusters.tree(top)
+    layout, tree = _align_by_clusters(plan, family, runtime)
     if plan.neighbours is not None:
         is_within = np.equal(*clusters.labels[plan.neighbours].T)
         layout = polish(family, layout, plan.neighbours[is_within], plan.scoring, runtime)
     return layout, tree
+
+
+def _align_by_clusters(plan: Plan, family: Family, runtime: Runtime) -> tuple[Layout, Tree]:
+    columns = _align_clusters(plan, family, runtime)
+    if plan.models is None:
+        return Layout.of_columns(columns, family.starts), plan.clusters.tree()
+    from colinea.engine.cluster_profiles import profile_clusters
+
+    profiles = profile_clusters(family, plan.clusters, columns, plan.representatives)
+    automaton_of = partial(profiles.automaton, runtime=runtime)
+    layout, top = _merge_clusters(plan, profiles.consensus, runtime, automaton_of)
+    return profiles.spread(layout), plan.clusters.tree(top)
 
 
 def _merge_clusters(

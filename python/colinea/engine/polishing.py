@@ -52,11 +52,11 @@ def polish(
 
 
 def gather_shared_gaps(family: Family, layout: Layout, runtime: Runtime) -> Layout:
-    """Puts an indel within a repeat at one place, in all the rows that have it."""
+    """Puts an indel within a repeat at one place, in all the rows that have it. It may empty columns."""
     columns = _core.gather_shared_gaps(
         runtime.native, family.codes, family.starts, layout.columns, layout.width
     )
-    return Layout(columns, layout.starts, layout.width).without_empty_columns()
+    return Layout(columns, layout.starts, layout.width)
 
 
 def _most_checked(family: Family) -> int:
