@@ -4,8 +4,8 @@
 
 Each step's tables go to OUT_DIR/STEP.txt, and a step that has one is skipped. The advisor's models,
 its tables and the pictures are written in place. It needs `pip install -e ".[bench,deep,rna]"`, and
-Debian's clustalo, clustalw, fasttree, kalign, mafft, muscle, mustang, prank and time. The shims also
-need `muscle3`, whose package conflicts with `muscle`, so unpack it onto PATH.
+Debian's clustalo, clustalw, fasttree, kalign, mafft, muscle, mustang, prank and time.
+The shims also need `muscle3`, whose package conflicts with `muscle`, so unpack it onto PATH.
 """
 
 import argparse

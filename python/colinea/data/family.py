@@ -58,9 +58,11 @@ class Family:
 
     def stretches(self, chosen: Indices, firsts: Indices, lasts: Indices) -> "Family":
         """Of each chosen sequence, the residues from its first up to but not with its last."""
-        starts = self.starts[chosen]
-        residues = positions_between(starts + firsts, starts + lasts)
-        return self.pieces(residues, starts_of(lasts - firsts))
+        bounds = (self.starts[chosen] + np.stack([firsts, lasts])).T.ravel()
+        wanted = np.arange(0, len(bounds), 2)
+        codes = take_stretches(self.codes, bounds, wanted)
+        tracks = {name: take_stretches(t, bounds, wanted) for name, t in self.tracks.items()}
+        return Family(self.alphabet, codes, starts_of(lasts - firsts), tracks)
 
     def middles(self, longest: int) -> "Family":
         """Each sequence, or its middle if it has more residues than this."""

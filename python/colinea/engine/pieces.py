@@ -4,12 +4,12 @@ Pieces from different places share nothing, so a guide tree would stack them. On
 that they lie on are aligned with each other, and each piece then follows its own.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Indices, Mask, starts_of
+from colinea.data.arrays import Indices, Mask, positions_of, starts_of
 from colinea.data.family import Family, positions_between
 from colinea.data.forest import Forest
 from colinea.data.layout import Layout
@@ -163,7 +163,7 @@ def _assemble(
     reached = np.maximum.accumulate(begins + family.lengths[outer])
     known = (np.append(0, reached[:-1]) - begins).clip(0, family.lengths[outer])
     parts = family.stretches(outer, known, family.lengths[outer])
-    scaffolds = parts.pieces(np.arange(len(parts.codes)), parts.starts[np.append(firsts, -1)])
+    scaffolds = replace(parts, starts=parts.starts[np.append(firsts, -1)])
     return Pieces(Selection(scaffolds, origins), offsets, slack)
 
 
@@ -178,7 +178,7 @@ def _end_to_end_if_unrelated(pieces: Pieces, runtime: Runtime) -> Pieces:
     middles = scaffolds.middles(Homology.longest)
     if pair_significance(middles, pairs_of(edges), runtime).max() > Homology.beyond_doubt:
         return pieces
-    whole = scaffolds.pieces(np.arange(len(scaffolds.codes)), scaffolds.starts[[0, -1]])
+    whole = replace(scaffolds, starts=scaffolds.starts[[0, -1]])
     offsets = pieces.offsets + scaffolds.starts[origins]
     return Pieces(Selection(whole, np.zeros_like(origins)), offsets, pieces.slack.clip(0))
 
@@ -199,9 +199,8 @@ def place_pieces(
         align_pairs(own, windows, scoring, runtime)
     ]
     columns, moved, width = lay_out_insertions(own, placed, aligned.width, runtime)
-    rows = (
-        aligned.take(origins[whole])
-        .moved(moved, width)
-        .followed_by(Layout(columns, own.starts, width))
-    )
-    return rows.take(np.argsort(np.concatenate([whole, loose])))
+    result = Layout(np.empty(len(family.codes), np.int32), family.starts, width)
+    result.columns[positions_of(family.starts, loose)] = columns
+    for row, scaffold in zip(whole.tolist(), origins[whole].tolist(), strict=True):
+        result[row][:] = moved[aligned[scaffold]]
+    return result

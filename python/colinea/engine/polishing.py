@@ -52,7 +52,7 @@ def polish(
 
 
 def gather_shared_gaps(family: Family, layout: Layout, runtime: Runtime) -> Layout:
-    """Puts an indel within a repeat at one place, in all the rows that have it. It may empty columns."""
+    """Puts an indel within a repeat at one place in all its rows, which may empty columns."""
     columns = _core.gather_shared_gaps(
         runtime.native, family.codes, family.starts, layout.columns, layout.width
     )
