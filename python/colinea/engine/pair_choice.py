@@ -38,7 +38,7 @@ def choose_pairs(family: Family, divergences: Doubles, partners: int) -> Indices
         is_known = count_known(family.tracks[name], family.starts) > 0
         known_chance = partners / max(int(is_known.sum()), 1)
         chances = np.maximum(chances, known_chance * is_known[pairs].any(axis=1))
-    return pairs[_uniform(len(pairs)) < chances]
+    return pairs.compress(_uniform(len(pairs)) < chances, axis=0)
 
 
 def _uniform(count: int) -> Doubles:
