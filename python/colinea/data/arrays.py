@@ -16,6 +16,11 @@ Mask: TypeAlias = NDArray[np.bool_]
 Cells: TypeAlias = NDArray[np.void]
 
 
+def evenly_spaced(count: int, most: int) -> Indices:
+    """Samples at most `most` of the numbers below `count`, at one step from 0 on."""
+    return np.arange(0, count, max(-(-count // most), 1))
+
+
 def starts_of(lengths: Sequence[int] | Indices) -> Indices:
     """Finds where each stretch starts when they are laid end to end, and then the total."""
     starts = np.zeros(len(lengths) + 1, np.int64)

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from colinea.data.arrays import Indices, Mask
+from colinea.data.arrays import Doubles, Floats, Indices, Mask
 from colinea.data.stretches import count_in_stretches
 
 Tracks: TypeAlias = Mapping[str, NDArray[Any]]
@@ -28,6 +28,11 @@ def is_known(track: NDArray[Any]) -> Mask:
 def count_known(track: NDArray[Any], starts: Indices) -> Indices:
     """For each sequence, how many of its residues the track says something of."""
     return count_in_stretches(is_known(track), starts)
+
+
+def coordinates_of(backbone: Floats) -> Doubles:
+    """Each C-alpha's x, y and z, or NaN where the backbone track has none."""
+    return np.where(backbone[:, 3:] > 0, backbone[:, :3], np.nan).astype(np.float64)
 
 
 def join_tracks(parts: Sequence[Tracks], lengths: Sequence[int]) -> Tracks:

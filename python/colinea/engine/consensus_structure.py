@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from colinea.data.arrays import Columns, Doubles
+from colinea.data.arrays import Columns, Doubles, evenly_spaced
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.tracks import PAIRING, PARTNERS, count_known
@@ -52,7 +52,7 @@ def _stacked(pairs: Columns, layout: Layout) -> Columns:
 
 def _share_that_can_pair(family: Family, layout: Layout, pairs: Columns) -> Doubles:
     """Of the rows with a base in either column, folded or not, those whose two bases can pair."""
-    rows = np.arange(0, len(family), -(-len(family) // _MOST_CHECKED_ROWS))
+    rows = evenly_spaced(len(family), _MOST_CHECKED_ROWS)
     pairing, present = np.zeros((2, len(pairs)))
     for row in rows.tolist():
         letters = np.full(layout.width, 255, np.uint8)

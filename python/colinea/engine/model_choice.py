@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea.data.alphabets import PROTEIN, Alphabet
-from colinea.data.arrays import Doubles, Indices
+from colinea.data.arrays import Doubles, Indices, evenly_spaced
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.data.tracks import BACKBONE, PAIRING
@@ -122,7 +122,7 @@ def with_structure(models: PairModels, family: Family, runtime: Runtime) -> Pair
     elif PAIRING in family.tracks:
         from colinea.evidence.pairing import Pairing
 
-        sample = family.take(np.arange(0, len(family), -(-len(family) // ModelChoice.sampled)))
+        sample = family.take(evenly_spaced(len(family), ModelChoice.sampled))
         divergences = divergence_table(sample, runtime)[*all_pairs(len(sample)).T]
         identities = guess_identities(divergences, family.alphabet)
         structure = Pairing.at_identity(float(identities.mean()))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Cells, Doubles, Indices, Mask
+from colinea.data.arrays import Cells, Doubles, Indices, Mask, evenly_spaced
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.runtime import Runtime
@@ -119,7 +119,7 @@ def _with_wider_search(family: Family, edges: Cells, is_weak: Mask, runtime: Run
 
 
 def _spread(members: Indices, most: int) -> Indices:
-    return members[:: max(-(-len(members) // most), 1)]
+    return members[evenly_spaced(len(members), most)]
 
 
 def _edges_of_one_division(

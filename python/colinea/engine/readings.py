@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.arrays import Codes, Indices, Mask
+from colinea.data.arrays import Codes, Indices, Mask, evenly_spaced
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.engine.codon_paths import WHOLE, CodonPath, align_to_codons
@@ -178,7 +178,7 @@ def _median(readings: Sequence[Reading], alone: Reading) -> Reading:
 
 
 def _spread(chosen: Indices) -> Indices:
-    return chosen[:: -(-len(chosen) // Frames.most_candidates) or 1]
+    return chosen[evenly_spaced(len(chosen), Frames.most_candidates)]
 
 
 def _long_enough(lengths: Indices) -> Mask:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.arrays import Codes, Columns, Floats, Indices
+from colinea.data.arrays import Codes, Columns, Floats, Indices, evenly_spaced
 from colinea.data.caching import cached_property
 from colinea.data.family import Family
 from colinea.data.layout import ColumnMerge, Layout
@@ -34,7 +34,7 @@ class FrameKeeper:
     def _consensus(self) -> tuple[Codes, Columns]:
         """The commonest base of each column that most rows fill, and those columns."""
         rows = np.flatnonzero(self.family.lengths)
-        rows = rows[:: -(-len(rows) // Frames.most_in_consensus)]
+        rows = rows[evenly_spaced(len(rows), Frames.most_in_consensus)]
         layout = self.layout.take(rows)
         counts = layout.count_letters(self.family.take(rows))
         votes = 2 * counts.sum(axis=1)

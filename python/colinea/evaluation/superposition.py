@@ -8,6 +8,7 @@ import numpy as np
 from colinea.data.alignment import Alignment
 from colinea.data.arrays import Doubles, Mask
 from colinea.data.errors import InputError
+from colinea.data.tracks import coordinates_of
 from colinea.evaluation.matching import identifier
 from colinea.io.sources import Source, load_alignment
 from colinea.pipeline.backbones import Structures, load_backbones, require_two_structures
@@ -125,7 +126,7 @@ def score_structures(alignment: Source, structures: Structures) -> StructureScor
     """
     alignment = load_alignment(alignment)
     backbones = {
-        row: np.where(track[:, 3:] > 0, track[:, :3], np.nan).astype(np.float64)
+        row: coordinates_of(track)
         for row, track in load_backbones(alignment.records, structures).items()
     }
     require_two_structures(len(backbones), alignment.records.source)

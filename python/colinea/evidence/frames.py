@@ -11,7 +11,7 @@ import numpy as np
 
 from colinea import _core
 from colinea.data.alphabets import PROTEIN
-from colinea.data.arrays import Codes, Doubles, Floats
+from colinea.data.arrays import Codes, Doubles, Floats, evenly_spaced
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
 from colinea.evidence.frame_parameters import Frames
@@ -78,7 +78,7 @@ def gene_finder(family: Family, runtime: Runtime) -> GeneFinder | None:
     length = len(family.codes) / len(family)
     if length < Frames.shortest:
         return None
-    chosen = np.arange(0, len(family), -(-len(family) // Frames.most_sampled))
+    chosen = evenly_spaced(len(family), Frames.most_sampled)
     sample = family.take(chosen).middles(Frames.longest_sampled)
     codons, gains = centred_codons(sample), {}
     for code, cost in Frames.code_costs:

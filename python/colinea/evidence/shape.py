@@ -9,7 +9,7 @@ from colinea.data.arrays import Doubles, Floats, Indices
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
-from colinea.data.tracks import BACKBONE, LONGEST_STEP
+from colinea.data.tracks import BACKBONE, LONGEST_STEP, coordinates_of
 from colinea.evidence.base import Terms
 from colinea.evidence.contacts import Contacts
 from colinea.evidence.structure_parameters import Geometry
@@ -55,11 +55,6 @@ def _crossed(biases: Floats) -> tuple[tuple[Floats, ...], ...]:
     return (biases, ones), (ones, biases)
 
 
-def _places(family: Family) -> Doubles:
-    track = family.tracks[BACKBONE].astype(np.float64)
-    return np.where(track[:, 3:] > 0, track[:, :3], np.nan)
-
-
 def _dot(first: Doubles, second: Doubles) -> Doubles:
     products: Doubles = (first * second).sum(axis=1)
     return products
@@ -69,7 +64,7 @@ def _neighbours(family: Family, radius: float, most: int) -> tuple[Indices, Indi
     """For each residue, the nearest others of its chain within the radius, and their distances."""
     from scipy.spatial import KDTree
 
-    places = _places(family)
+    places = coordinates_of(family.tracks[BACKBONE])
     known = np.flatnonzero(~np.isnan(places[:, 0]))
     # In a fourth dimension, the chains lie too far apart to touch.
     chains = np.searchsorted(family.starts, known, "right")
@@ -82,7 +77,7 @@ def _neighbours(family: Family, radius: float, most: int) -> tuple[Indices, Indi
 
 def _features(family: Family) -> Doubles:
     """As Geometry lists them. They are NaN near an end, a break or a missing residue."""
-    places = _places(family)
+    places = coordinates_of(family.tracks[BACKBONE])
     after = np.diff(places, axis=0, append=np.nan)
     after[family.starts[1:] - 1] = np.nan
     after[_dot(after, after) > LONGEST_STEP**2] = np.nan

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.arrays import Indices
+from colinea.data.arrays import Indices, evenly_spaced
 from colinea.data.errors import InputError
 from colinea.data.family import Family
 from colinea.data.records import Records
@@ -44,7 +44,7 @@ def _representatives(family: Family, runtime: Runtime) -> Indices:
     """The longest sequence, then each that most lowers the others' distance to a chosen one."""
     if len(family) < 2:
         return np.arange(len(family))
-    candidates = np.arange(0, len(family), -(-len(family) // Folding.most_candidates))
+    candidates = evenly_spaced(len(family), Folding.most_candidates)
     sample = family.take(candidates)
     distances = divergence_table(sample, runtime)
     chosen = [int(sample.lengths.argmax())]
