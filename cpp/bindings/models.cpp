@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <numeric>
-#include <optional>
+#include <tuple>
 
 #include "bindings/common.hpp"
 #include "posterior/kernels/convolution.hpp"
 #include "posterior/posteriors.hpp"
+#include "posterior/sure_columns.hpp"
 
 namespace colinea {
 namespace {
@@ -70,36 +71,75 @@ Posteriors make_posteriors(const Array<int64_t>& starts, const Array<int64_t>& p
   return empty_posteriors(bounds, checked_pairs(pairs, bounds.size() - 1));
 }
 
-Array<double> run_forward_backward(const Runtime& runtime, Posteriors& posteriors,
-                                   const Array<int64_t>& chosen, const Array<uint8_t>& codes,
-                                   const py::object& automaton, float threshold,
-                                   const std::optional<Array<int32_t>>& guide, size_t side,
-                                   const Posteriors* priors) {
-  require(size_t(codes.size()) == posteriors.starts.back(), "the codes are of another family");
+std::vector<size_t> checked_choice(const Array<int64_t>& chosen, const Posteriors& posteriors) {
   const std::vector<size_t> pairs(chosen.data(), chosen.data() + chosen.size());
   require(std::adjacent_find(pairs.begin(), pairs.end(), std::greater_equal()) == pairs.end() &&
               (pairs.empty() || pairs.back() < posteriors.pairs.size()),
           "the chosen pairs must exist, in rising order");
+  return pairs;
+}
+
+// A view of a colinea.stages.posteriors.Tiling, which must outlive it.
+Tiling checked_tiling(const py::object& source, size_t residues, const Automaton& automaton) {
+  const auto columns = [&](const char* name) -> const int32_t* {
+    if (source.attr(name).is_none()) return nullptr;
+    const auto array = exactly<int32_t>(source.attr(name));
+    require(size_t(array.size()) == residues && automaton.local,
+            "tiles need a column for each residue, and a local model");
+    return array.data();
+  };
+  Tiling tiling{columns("guide"), columns("sure_columns")};
+  read_parameter(source, "side", tiling.side);
+  read_parameter(source, "loose_end", tiling.loose_end);
+  read_parameter(source, "shortest_run", tiling.shortest_run);
+  require((!tiling.guide || tiling.side >= 8) && tiling.shortest_run >= 2,
+          "tiles need a side of at least 8, and runs of at least 2");
+  return tiling;
+}
+
+Array<double> run_forward_backward(const Runtime& runtime, Posteriors& posteriors,
+                                   const Array<int64_t>& chosen, const Array<uint8_t>& codes,
+                                   const py::object& automaton, float threshold,
+                                   const py::object& tiles,
+                                   const Posteriors* priors) {
+  require(size_t(codes.size()) == posteriors.starts.back(), "the codes are of another family");
+  const std::vector<size_t> pairs = checked_choice(chosen, posteriors);
   FamilyAutomaton model = checked_automaton(automaton, codes, threshold);
   if ((model.priors = priors)) {
     require_same_pairs(posteriors, *priors);
     require(model.automaton.depth && priors != &posteriors,
             "priors need features, and matrices of their own");
   }
-  require(!guide || (guide->size() == codes.size() && side >= 8 && model.automaton.local),
-          "tiles need a column for each residue, a side of at least 8, and a local model");
-  const Tiling tiling{guide ? guide->data() : nullptr, side};
+  const Tiling tiling = checked_tiling(tiles, codes.size(), model.automaton);
   return to_array(without_gil(
       [&] { return compute_posteriors(runtime, model, tiling, pairs, posteriors, nullptr); }));
 }
 
-Array<int64_t> count_sure(const Posteriors& posteriors, const Array<uint8_t>& codes, size_t letters,
-                          float least) {
+Array<double> matches_of(const Runtime& runtime, const Posteriors& posteriors,
+                         const Array<int64_t>& chosen, const Array<uint8_t>& codes, size_t letters,
+                         float least) {
   require(size_t(codes.size()) == posteriors.starts.back(), "the codes are of another family");
-  const auto counts =
-      without_gil([&] { return sure_matches(posteriors, codes.data(), letters, least); });
-  return Array<int64_t>({counts.size(), size_t{2}},
-                        reinterpret_cast<const int64_t*>(counts.data()));
+  const std::vector<size_t> pairs = checked_choice(chosen, posteriors);
+  const auto counts = without_gil(
+      [&] { return count_matches(runtime, posteriors, pairs, codes.data(), letters, least); });
+  return Array<double>({counts.size(), size_t{3}}, reinterpret_cast<const double*>(counts.data()));
+}
+
+using JoiningArguments = std::tuple<size_t, std::vector<size_t>, float>;
+
+Array<int32_t> columns_of(const Posteriors& posteriors, const std::vector<JoiningArguments>& given) {
+  require(posteriors.starts.back() <= INT32_MAX, "too many residues");
+  std::vector<Joining> order;
+  for (const auto& [sequence, pairs, least] : given) {
+    require(!pairs.empty() && least >= 0, "a sequence needs a pair to join by, and a limit from 0");
+    for (const size_t k : pairs) {
+      require(k < posteriors.pairs.size() &&
+                  (posteriors.pairs[k].x == sequence || posteriors.pairs[k].y == sequence),
+              "a sequence joins by its own pairs");
+    }
+    order.push_back({sequence, pairs, least});
+  }
+  return to_array(without_gil([&] { return sure_columns(posteriors, order); }));
 }
 
 Array<float> zeros(size_t rows, size_t columns) {
@@ -174,9 +214,10 @@ void bind_models(py::module_& module) {
   module.def("empty_posteriors", &make_posteriors, exact("starts"), exact("pairs"));
   module.def("forward_backward", &run_forward_backward, py::arg("runtime"), py::arg("posteriors"),
              exact("chosen"), exact("codes"), py::arg("automaton"), py::arg("threshold"),
-             exact("guide"), py::arg("side"), py::arg("priors") = nullptr);
-  module.def("sure_matches", &count_sure, py::arg("posteriors"), exact("codes"), py::arg("letters"),
+             py::arg("tiling"), py::arg("priors") = nullptr);
+  module.def("count_matches", &matches_of, py::arg("runtime"), py::arg("posteriors"), exact("chosen"), exact("codes"), py::arg("letters"),
              py::arg("least"));
+  module.def("sure_columns", &columns_of);
   module.def("expected_counts", &count, py::arg("runtime"), exact("starts"), py::arg("automaton"),
              py::arg("threshold"), exact("partners"), py::arg("reward"));
   module.def("convolve", &convolve_all, py::arg("runtime"), exact("weights"), py::arg("spacing"),

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <numeric>
 
 #include "pairwise/kernels/chain.hpp"
 #include "posterior/expected_counts.hpp"
+#include "posterior/sure_columns.hpp"
 
 namespace colinea {
 namespace {
@@ -19,7 +21,7 @@ std::vector<size_t> cut_into_runs(const Posteriors& posteriors, const Tiling& ti
   for (size_t k = 0; k < chosen.size(); ++k) {
     const Pair& pair = posteriors.pairs[chosen[k]];
     const size_t rows = posteriors.length(pair.x), columns = posteriors.length(pair.y);
-    const bool is_tiled = tiling.applies(rows, columns);
+    const bool is_tiled = tiling.follows_guide(rows, columns);
     if (k == 0 || is_tiled || pair.y != posteriors.pairs[chosen[k - 1]].y ||
         cells > cells_per_run) {
       cuts.push_back(k);
@@ -98,10 +100,15 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutom
     const WeightedSequence y = sequence(pair_at(0).y, model.y_features);
     const size_t y_start = posteriors.starts[pair_at(0).y];
     std::vector<Posterior> results(count);
-    if (tiling.applies(xs[0].length, y.length)) {
-      const int32_t* x_guide = tiling.guide + posteriors.starts[pair_at(0).x];
-      results[0] = tiled_posterior(runtime.target, model.automaton, {xs[0], x_guide},
-                                   {y, tiling.guide + y_start}, tiling.side, worker);
+    if (tiling.sure_columns || tiling.follows_guide(xs[0].length, y.length)) {
+      const SharedRuns shared(tiling, y_start, y.length);
+      const auto guide_from = [&](size_t start) { return tiling.guide ? tiling.guide + start : nullptr; };
+      for (size_t k = 0; k < count; ++k) {
+        const size_t x_start = posteriors.starts[pair_at(k).x];
+        results[k] = tiled_posterior(runtime.target, model.automaton, {xs[k], guide_from(x_start)},
+                                     {y, guide_from(y_start)}, shared.with(x_start, xs[k].length),
+                                     tiling, worker);
+      }
     } else {
       forward_backward[runtime.target](model.automaton, xs.data(), count, y, results.data(),
                                        worker);
@@ -122,19 +129,26 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutom
   return log_totals;
 }
 
-std::vector<std::array<int64_t, 2>> sure_matches(const Posteriors& posteriors, const uint8_t* codes,
-                                                 size_t letters, float least) {
-  std::vector<std::array<int64_t, 2>> counts;
-  for (size_t k = 0; k < posteriors.pairs.size(); ++k) {
-    const uint8_t* x = codes + posteriors.starts[posteriors.pairs[k].x];
-    const uint8_t* y = codes + posteriors.starts[posteriors.pairs[k].y];
-    int64_t sure = 0, identical = 0;
-    for (const auto [i, j, posterior] : posteriors.matrices[k]) {
+std::vector<MatchCounts> count_matches(const Runtime& runtime, const Posteriors& posteriors,
+                                       const std::vector<size_t>& chosen, const uint8_t* codes,
+                                       size_t letters, float least) {
+  std::vector<MatchCounts> counts(chosen.size());
+  double cells = 0;
+  for (const size_t k : chosen) cells += posteriors.matrices[k].size();
+  parallel_for(runtime, chosen.size(), 3 * cells, [&](size_t task, Worker& worker) {
+    const Pair& pair = posteriors.pairs[chosen[task]];
+    const uint8_t *x = codes + posteriors.starts[pair.x], *y = codes + posteriors.starts[pair.y];
+    const size_t rows = posteriors.length(pair.x);
+    float* best = worker.scratch<float>(rows);
+    std::fill_n(best, rows, 0.0f);
+    size_t sure = 0, identical = 0;
+    for (const auto [i, j, posterior] : posteriors.matrices[chosen[task]]) {
       const bool is_sure = (posterior > least) & (x[i] < letters) & (y[j] < letters);
       sure += is_sure, identical += is_sure & (x[i] == y[j]);
+      best[i] = std::max(best[i], posterior);
     }
-    counts.push_back({sure, identical});
-  }
+    counts[task] = {double(sure), double(identical), std::accumulate(best, best + rows, 0.0)};
+  });
   return counts;
 }
 

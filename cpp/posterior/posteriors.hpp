@@ -1,7 +1,6 @@
 // Sparse match probabilities for chosen pairs of a family's sequences.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "posterior/kernels/forward_backward.hpp"
@@ -51,10 +50,16 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutom
                                        const Tiling& tiling, const std::vector<size_t>& chosen,
                                        Posteriors& posteriors, Counts* counts);
 
-// For each pair, how many of its matches have a posterior above `least`, and how many of those are
-// of one letter. Codes from `letters` up are ambiguous, and are not counted.
-std::vector<std::array<int64_t, 2>> sure_matches(const Posteriors& posteriors, const uint8_t* codes,
-                                                 size_t letters, float least);
+struct MatchCounts {
+  double sure;       // with a posterior above `least`
+  double identical;  // of those. Neither counts ambiguous codes, which are those from `letters` up
+  double expected;   // the summed posterior of each row's best match
+};
+
+// For each of the chosen pairs.
+std::vector<MatchCounts> count_matches(const Runtime& runtime, const Posteriors& posteriors,
+                                       const std::vector<size_t>& chosen, const uint8_t* codes,
+                                       size_t letters, float least);
 
 // Adds to each matrix those cells of `other` whose row and column it leaves mostly unmatched. Both
 // sets have the same pairs.

@@ -12,6 +12,8 @@ _Codes: TypeAlias = NDArray[np.uint8]
 _Cells: TypeAlias = NDArray[np.void]
 # The new number of each column of either side, and the new width.
 _Merge: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32], int]
+# A colinea.stages.posteriors.Tiling.
+_Tiling: TypeAlias = tuple[NDArray[np.int32] | None, int, NDArray[np.int32] | None, int, int]
 
 # Fields: row, column, value.
 CELL: np.dtype[np.void]
@@ -82,8 +84,7 @@ def forward_backward(
     codes: _Codes,
     automaton: Automaton,
     threshold: float,
-    guide: NDArray[np.int32] | None,
-    side: int,
+    tiling: _Tiling,
     priors: Posteriors | None = None,
 ) -> NDArray[np.float64]: ...
 def mark_shared_columns(
@@ -99,8 +100,18 @@ def add_contact_odds(
     priors: Posteriors,
 ) -> None: ...
 
-# A row per pair: its sure matches, and the identical ones among them.
-def sure_matches(posteriors: Posteriors, codes: _Codes, letters: int, least: float) -> _Indices: ...
+# A row per chosen pair: its sure matches, the identical ones among them, and its expected matches.
+def count_matches(
+    runtime: Runtime,
+    posteriors: Posteriors,
+    chosen: _Indices,
+    codes: _Codes,
+    letters: int,
+    least: float,
+) -> NDArray[np.float64]: ...
+def sure_columns(
+    posteriors: Posteriors, order: Sequence[tuple[int, list[int], float]], /
+) -> NDArray[np.int32]: ...
 
 # Sequences 2k and 2k + 1 are a pair. Returns each pair's log total, then the expected counts: of
 # each residue's weights, of each pair's extensions, and for each residue the sum of its

@@ -16,6 +16,7 @@ TIES = "ties"  # residues with the same number must share a column; numbers rise
 BACKBONE = "backbone"  # the C-alpha's x, y and z in angstroms, and how far they are trusted, to 1
 PARTNERS = "partners"  # a given base pair: how many residues further on the partner is
 PAIRING = "pairing"  # the likeliest partners, each as such an offset and a probability
+EVIDENCE = frozenset({TIES, BACKBONE, PAIRING})  # those that change how pairs are scored
 
 LONGEST_STEP = 4.3  # angstroms between the C-alphas of two bonded residues
 

@@ -11,7 +11,7 @@ from colinea.data.forest import Forest
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
 from colinea.data.stretches import stretch_blocks
-from colinea.data.tracks import BACKBONE, PAIRING, TIES, Tracks, count_known, is_known
+from colinea.data.tracks import EVIDENCE, PAIRING, TIES, Tracks, count_known, is_known
 from colinea.engine.parameters import ClusterProfile
 from colinea.evidence.base import Evidence
 from colinea.models.automaton import OPEN_LONG, OPEN_SHORT, Automaton
@@ -101,7 +101,7 @@ def _cluster_tracks(family: Family, clusters: Forest, places: Indices, total: in
     `places` has each residue's place among the `total` kept columns, or -1.
     """
     tracks = {}
-    for name in {TIES, BACKBONE, PAIRING} & family.tracks.keys():
+    for name in EVIDENCE & family.tracks.keys():
         track = family.tracks[name]
         is_taken = is_known(track) & (places >= 0)
         if name != TIES:

@@ -15,9 +15,10 @@ from colinea.data.runtime import Runtime
 from colinea.data.stretches import count_in_stretches
 from colinea.engine.model_choice import Level, PairModels, guess_identities, is_distant
 from colinea.engine.neighbours import quick_distances, spanning_tree
-from colinea.engine.parameters import Consistency, ModelChoice
+from colinea.engine.parameters import Consistency, ModelChoice, Scouts
 from colinea.engine.priors import Priors
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
+from colinea.engine.scouts import choose_scouts
 from colinea.evidence.base import Evidence
 from colinea.models.automaton import Automaton
 from colinea.stages.posteriors import Posteriors, Tiling, fill_posteriors
@@ -26,6 +27,7 @@ from colinea.stages.posteriors import Posteriors, Tiling, fill_posteriors
 class Comparisons(NamedTuple):
     posteriors: Posteriors
     identities: Doubles  # of each pair, where it is aligned
+    accuracies: Doubles  # of each pair: its expected matches, over the shorter length
 
 
 class Comparer:
@@ -51,44 +53,74 @@ class Comparer:
             divergences = quick_distances(family, runtime).divergences(runtime.native, pairs)
         self._guesses = guess_identities(divergences, family.alphabet)
 
-    def compare(self, threshold: float, priors: Priors = Priors()) -> Comparisons:
-        """The posteriors above the threshold.
+    def compare(
+        self, threshold: float, priors: Priors = Priors(), with_scouts: bool = False
+    ) -> Comparisons:
+        """The posteriors above the threshold. With scouts, most pairs fill only part of their DP.
 
         A quick distance picks each pair's model. It takes long gaps for divergence, so a pair whose
         sure matches then prove much more identical is run again.
         """
         family, pairs, models = self._family, self._pairs, self._models
-        fill = partial(self._fill, threshold, priors)
         posteriors = _core.empty_posteriors(family.starts, pairs)
-        levels = models.level_of(self._guesses)
-        for number, level in enumerate(models.levels):
-            fill(posteriors, levels == number, level)
+        fill = partial(self._fill, threshold, priors)
 
-        letters = len(family.alphabet.definite)
-        sure, identical = _core.sure_matches(posteriors, family.codes, letters, ModelChoice.sure).T
+        def fill_levels(is_chosen: Mask, levels: Indices, sure: Columns | None = None) -> None:
+            for number in np.flatnonzero(np.bincount(levels[is_chosen])).tolist():
+                fill(posteriors, is_chosen & (levels == number), models.levels[number], sure)
+
+        levels, is_any = models.level_of(self._guesses), np.ones(len(pairs), np.bool_)
+        if with_scouts and (joinings := choose_scouts(len(family), pairs, self._guesses)):
+            # A close pair tells its repeats and duplicated exons apart better than any third does.
+            is_whole = self._guesses >= ModelChoice.context_below[family.alphabet]
+            is_whole[[pair for each in joinings for pair in each.pairs]] = True
+            fill_levels(is_whole, levels)
+            fill_levels(~is_whole, levels, _core.sure_columns(posteriors, joinings))
+        else:
+            fill_levels(is_any, levels)
+
+        sure, identical, expected = self._count_matches(posteriors, is_any).T
         measured = identical / (sure + ModelChoice.doubted_matches)
         is_closer = models.level_of(measured - ModelChoice.slack) < levels
         is_closer &= measured >= ModelChoice.least_measured
         identities = np.where(is_closer, measured, self._guesses)
-        levels = models.level_of(identities)
-        for number, level in enumerate(models.levels if is_closer.any() else ()):
-            fill(posteriors, is_closer & (levels == number), level)
+        fill_levels(is_closer, models.level_of(identities))
 
-        if models.holes and (is_near := identities >= Consistency.near_identity).any():
+        has_holes = identities >= Consistency.near_identity
+        if models.holes and has_holes.any():
+            letters = len(family.alphabet.definite)
             known = count_in_stretches(family.codes < letters, family.starts)
-            has_holes = is_near & (known[pairs].min(axis=1) - sure >= ModelChoice.least_hole)
+            has_holes &= known[pairs].min(axis=1) - sure >= ModelChoice.least_hole
             others = _core.empty_posteriors(family.starts, pairs)
             fill(others, has_holes, models.levels[0]._replace(evidence=models.holes))
             _core.fill_holes(posteriors, others)
-        return Comparisons(posteriors, identities)
+        if (is_changed := is_closer | has_holes).any():
+            expected[is_changed] = self._count_matches(posteriors, is_changed)[:, -1]
+        # Two rows may have their best match in one column.
+        accuracies = np.minimum(expected / family.lengths[pairs].min(axis=1), 1)
+        return Comparisons(posteriors, identities, accuracies)
+
+    def _count_matches(self, posteriors: Posteriors, is_chosen: Mask) -> Doubles:
+        family, chosen = self._family, np.flatnonzero(is_chosen)
+        letters, native = len(family.alphabet.definite), self._runtime.native
+        return _core.count_matches(
+            native, posteriors, chosen, family.codes, letters, ModelChoice.sure
+        )
 
     def _fill(
-        self, threshold: float, priors: Priors, target: Posteriors, is_chosen: Mask, level: Level
+        self,
+        threshold: float,
+        priors: Priors,
+        target: Posteriors,
+        is_chosen: Mask,
+        level: Level,
+        sure_columns: Columns | None = None,
     ) -> None:
         family, (identity, evidence, side) = self._family, level
         if len(chosen := np.flatnonzero(is_chosen)):
             is_long = family.lengths[self._pairs[chosen]].prod(axis=1).max() > 4 * side**2
-            tiling = Tiling(self._guide, side) if is_long else None
+            guide = self._guide if is_long else None
+            tiling = Tiling(guide, side, sure_columns, Scouts.loose_end, Scouts.shortest_run)
             known = priors.distant if is_distant(identity, family.alphabet) else priors.close
             automaton = self._automaton(evidence)
             fill_posteriors(

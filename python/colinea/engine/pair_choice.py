@@ -9,7 +9,7 @@ import numpy as np
 from colinea.data.arrays import Doubles, Indices
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
-from colinea.data.tracks import BACKBONE, PAIRING, TIES, count_known
+from colinea.data.tracks import EVIDENCE, count_known
 from colinea.engine.neighbours import quick_distances
 from colinea.engine.parameters import Partners
 from colinea.stages.posteriors import all_pairs
@@ -34,7 +34,7 @@ def choose_pairs(family: Family, divergences: Doubles, partners: int) -> Indices
     ranks = np.argsort(np.argsort(divergences, axis=1, kind="stable"), axis=1)
     nearness = np.minimum(ranks, ranks.T)[*pairs.T].clip(1)
     chances = np.maximum(Partners.near_share * partners / nearness, partners / count)
-    for name in {TIES, BACKBONE, PAIRING} & family.tracks.keys():
+    for name in EVIDENCE & family.tracks.keys():
         is_known = count_known(family.tracks[name], family.starts) > 0
         known_chance = partners / max(int(is_known.sum()), 1)
         chances = np.maximum(chances, known_chance * is_known[pairs].any(axis=1))

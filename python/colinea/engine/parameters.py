@@ -170,6 +170,19 @@ class Partners:
     squarings = 4  # of a relative's similarity, as its weight in guessing that of another pair
 
 
+class Scouts:
+    """The pairs that `auto` compares whole, and what the others take from them."""
+
+    fewest = 5  # sequences
+    shortest = 150  # mean residues; the rows of a smaller matrix cost little more than a tile's
+    sure = 0.95  # the posterior from which a match is passed on
+    # Below this identity one pair may be sure of a wrong match, such as another copy of a repeat.
+    trusted_identity = 0.35
+    sure_in_two = 0.7  # the mean posterior from which two pairs pass a match on
+    loose_end = 2  # matches at each end of a run of sure columns, where a gap may yet move
+    shortest_run = 8  # matches between those; shorter runs are less often right
+
+
 class Consistency:
     """Merges by posteriors."""
 

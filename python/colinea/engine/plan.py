@@ -24,6 +24,7 @@ from colinea.engine.polishing import gather_shared_gaps, polish
 from colinea.engine.posterior_merges import PosteriorMerges, merge_by_posteriors
 from colinea.engine.priors import contact_priors, tie_priors
 from colinea.engine.quick_merges import letter_scoring, merge_quickly
+from colinea.engine.scouts import scouts_pay
 from colinea.models.scoring import Scoring
 
 
@@ -116,7 +117,9 @@ def _merge_clusters(
     divergences = divergence_table(consensus, runtime)
     pairs = choose_pairs(consensus, divergences, plan.merges.partners)
     comparer = Comparer(consensus, pairs, plan.models, runtime, divergences[*pairs.T], automaton_of)
-    comparisons = comparer.compare(Consistency.threshold, tie_priors(consensus, pairs, runtime))
+    priors = tie_priors(consensus, pairs, runtime)
+    with_scouts = plan.merges.scouts and scouts_pay(consensus)
+    comparisons = comparer.compare(Consistency.threshold, priors, with_scouts)
     if structure := plan.models.structure:
         for _ in range(structure.rounds):
             # A user's tree orders only the last merges, so that a run's own tree repeats the run.

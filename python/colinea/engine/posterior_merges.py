@@ -22,7 +22,6 @@ from colinea.stages.guide_tree import addition_order, cluster
 from colinea.stages.posteriors import Posteriors
 from colinea.stages.progressive import align_progressively
 from colinea.stages.refinement import random_splits, refine
-from colinea.stages.similarity import expected_accuracy
 from colinea.stages.weights import tree_weights
 
 
@@ -34,6 +33,7 @@ class PosteriorMerges(NamedTuple):
     unalign: float = 0
     seed: int = 0
     partners: int = 0  # as in choose_pairs
+    scouts: bool = False  # whether most pairs take their sure matches from a few
 
     @property
     def is_one_pass(self) -> bool:
@@ -78,10 +78,12 @@ def merge_by_posteriors(
     tree: Tree | None = None,
 ) -> Merged:
     """Merges up the given tree, or else that of expected accuracy, which gives the weights too."""
-    posteriors, identities = comparisons.posteriors, np.eye(len(family))
+    posteriors = comparisons.posteriors
+    identities, accuracies = np.eye(len(family)), np.eye(len(family))
     xs, ys = posteriors.pairs.T
     identities[xs, ys] = identities[ys, xs] = comparisons.identities
-    accuracies = fill_in(expected_accuracy(family, posteriors, runtime), posteriors.pairs)
+    accuracies[xs, ys] = accuracies[ys, xs] = comparisons.accuracies
+    accuracies = fill_in(accuracies, posteriors.pairs)
     upgma = cluster(1 - accuracies)
     tree = tree or _with_isoforms_in_order(family, accuracies, identities) or upgma
     weights = tree_weights(upgma) ** Consistency.weight_power

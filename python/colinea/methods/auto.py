@@ -9,6 +9,7 @@ from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.runtime import Runtime
 from colinea.data.settings import Positive, Share
+from colinea.data.tracks import EVIDENCE
 from colinea.data.tree import Tree
 from colinea.engine.clusters import affordable_clusters, divide, usual_easy
 from colinea.engine.memory import clustered_memory
@@ -16,6 +17,7 @@ from colinea.engine.model_choice import choose_models
 from colinea.engine.neighbours import SpanningTree, pairs_of, spanning_tree
 from colinea.engine.parameters import Clusters, Partners
 from colinea.engine.plan import Plan
+from colinea.engine.posterior_merges import PosteriorMerges
 from colinea.methods.planned import Effort, PosteriorMethod
 
 # These act only on the merges between clusters.
@@ -64,16 +66,20 @@ class Auto(PosteriorMethod):
             models=choose_models(family, runtime, self.model, self.gap_scales)
             if has_posteriors
             else None,
-            merges=self.merges(family, len(clusters))._replace(partners=self._partners(family)),
+            merges=self._with_shortcuts(self.merges(family, len(clusters)), family),
             top=top,
             representatives=self.described,
             neighbours=pairs_of(spanning.edges),
         )
 
-    def _partners(self, family: Family) -> int:
-        """`unalign` needs all pairs, since it compares their support with a probability."""
+    def _with_shortcuts(self, merges: PosteriorMerges, family: Family) -> PosteriorMerges:
+        """Compares only some pairs, and most of those only in part."""
+        if self.unalign:  # which compares the support of all pairs with a probability
+            return merges
         usual = np.interp(len(family.codes) / len(family), *Partners.by_length[family.alphabet])
-        return 0 if self.unalign else int(usual * max(self.effort, 1))
+        # Scouts would overrule what is known of a pair itself.
+        scouts = not EVIDENCE & family.tracks.keys()
+        return merges._replace(partners=int(usual * max(self.effort, 1)), scouts=scouts)
 
     def memory_needed(self, family: Family, threads: int) -> float:
         """Bytes for the most clusters that the effort allows."""

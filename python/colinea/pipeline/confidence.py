@@ -34,7 +34,8 @@ def _sums_and_partners(
         priors = contact_priors(family, pairs, structure, layout, runtime)
     else:
         priors = tie_priors(family, pairs, runtime)
-    posteriors, _ = Comparer(family, pairs, judge.models, runtime).compare(THRESHOLD, priors)
+    comparer = Comparer(family, pairs, judge.models, runtime)
+    posteriors = comparer.compare(THRESHOLD, priors).posteriors
     sums = _core.aligned_posteriors(runtime.native, posteriors, layout.columns, judge.odds_factor)
     return sums, np.bincount(layout.columns)[layout.columns] - 1
 

@@ -41,10 +41,13 @@ def all_pairs(count: int) -> Indices:
 
 
 class Tiling(NamedTuple):
-    """Keeps the DP of long pairs near a rough alignment, as cpp/posterior/tiles.hpp defines."""
+    """What keeps the DP to part of each matrix, as cpp/posterior/tiles.hpp defines."""
 
-    guide: Columns | None = None  # that alignment's column for each residue of the family
-    side: int = 0  # of a tile, in residues
+    guide: Columns | None = None  # a rough alignment's column for each residue of the family
+    side: int = 0  # of a tile along the guide, in residues
+    sure_columns: Columns | None = None  # residues that share one are known to match
+    loose_end: int = 0
+    shortest_run: int = 2
 
 
 def fill_posteriors(
@@ -61,9 +64,9 @@ def fill_posteriors(
 
     `priors` has the same pairs, and multiplies the odds of single matches.
     """
-    native, (guide, side) = runtime.native_for("posteriors"), tiling or Tiling()
+    native = runtime.native_for("posteriors")
     log_totals = _core.forward_backward(
-        native, posteriors, chosen, family.codes, automaton, threshold, guide, side, priors
+        native, posteriors, chosen, family.codes, automaton, threshold, tiling or Tiling(), priors
     )
     if np.isnan(log_totals).any():
         raise TooLargeError("two sequences share repeats too long to compute their posteriors")
