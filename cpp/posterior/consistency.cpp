@@ -16,7 +16,8 @@ Links sort_into_rows(size_t rows, size_t targets, ForEach for_each) {
   size_t* starts = result.starts.data();
   for_each([starts](size_t row, Link) { ++starts[row + 2]; });
   std::partial_sum(starts, starts + rows + 2, starts);
-  Link* links = result.links.reset(starts[rows + 1]);
+  Link* links = result.links.room_for(starts[rows + 1] + kLinkBlock);
+  result.links.resize(starts[rows + 1]);
   for_each([starts, links](size_t row, Link link) { links[starts[row + 1]++] = link; });
   result.starts.pop_back();
   return result;

@@ -13,6 +13,9 @@ struct Link {
   float value;
 };
 
+// So many links past the last of a right-hand matrix may be read.
+constexpr size_t kLinkBlock = 8;
+
 // Row r is links[starts[r]] up to links[starts[r + 1]], in any order.
 struct LinkRows {
   const size_t* starts;
