@@ -106,6 +106,7 @@ void bind_runtime(py::module_& module);
 void bind_pairwise(py::module_& module);
 void bind_posteriors(py::module_& module);
 void bind_models(py::module_& module);
+void bind_networks(py::module_& module);
 void bind_consistency(py::module_& module);
 void bind_merging(py::module_& module);
 void bind_spanning_trees(py::module_& module);

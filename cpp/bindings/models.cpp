@@ -3,7 +3,6 @@
 #include <tuple>
 
 #include "bindings/common.hpp"
-#include "posterior/kernels/convolution.hpp"
 #include "posterior/posteriors.hpp"
 #include "posterior/sure_columns.hpp"
 
@@ -100,8 +99,7 @@ Tiling checked_tiling(const py::object& source, size_t residues, const Automaton
 Array<double> run_forward_backward(const Runtime& runtime, Posteriors& posteriors,
                                    const Array<int64_t>& chosen, const Array<uint8_t>& codes,
                                    const py::object& automaton, float threshold,
-                                   const py::object& tiles,
-                                   const Posteriors* priors) {
+                                   const py::object& tiles, const Posteriors* priors) {
   require(size_t(codes.size()) == posteriors.starts.back(), "the codes are of another family");
   const std::vector<size_t> pairs = checked_choice(chosen, posteriors);
   FamilyAutomaton model = checked_automaton(automaton, codes, threshold);
@@ -127,7 +125,8 @@ Array<double> matches_of(const Runtime& runtime, const Posteriors& posteriors,
 
 using JoiningArguments = std::tuple<size_t, std::vector<size_t>, float>;
 
-Array<int32_t> columns_of(const Posteriors& posteriors, const std::vector<JoiningArguments>& given) {
+Array<int32_t> columns_of(const Posteriors& posteriors,
+                          const std::vector<JoiningArguments>& given) {
   require(posteriors.starts.back() <= INT32_MAX, "too many residues");
   std::vector<Joining> order;
   for (const auto& [sequence, pairs, least] : given) {
@@ -185,29 +184,6 @@ py::tuple count(const Runtime& runtime, const Array<int64_t>& starts, const py::
   return py::make_tuple(to_array(log_totals), uses, to_array(counts.extensions), matched);
 }
 
-void convolve_all(const Runtime& runtime, const Array<float>& weights, size_t spacing,
-                  const Array<float>& input, const Array<int64_t>& starts, Array<float>& output) {
-  require(weights.ndim() == 3 && weights.shape(0) % 2 == 1 && weights.shape(2) % kChannelUnit == 0,
-          "weights need an odd number of taps, and outputs in sixteens");
-  require(input.ndim() == 2 && output.ndim() == 2 && input.shape(0) == output.shape(0) &&
-              input.shape(1) == weights.shape(1) && output.shape(1) == weights.shape(2),
-          "the input and output must fit the weights");
-  require(weights.size() > 0, "a layer needs weights");
-  Buffer<float> aligned(weights.size());  // a vector that spans two cache lines loads at half speed
-  std::copy_n(weights.data(), weights.size(), aligned.data());
-  const Convolution layer{aligned.data(), size_t(weights.shape(0)), spacing,
-                          size_t(weights.shape(1)), size_t(weights.shape(2))};
-  const auto bounds = checked_starts(starts, input.shape(0));
-  float* sums = output.mutable_data();
-  const double work = 0.02 * weights.size() * bounds.back();
-  without_gil([&] {
-    parallel_for(runtime, bounds.size() - 1, work, [&](size_t k, Worker& worker) {
-      convolve[runtime.target](layer, input.data() + bounds[k] * layer.inputs,
-                               bounds[k + 1] - bounds[k], sums + bounds[k] * layer.outputs, worker);
-    });
-  });
-}
-
 }  // namespace
 
 void bind_models(py::module_& module) {
@@ -215,13 +191,11 @@ void bind_models(py::module_& module) {
   module.def("forward_backward", &run_forward_backward, py::arg("runtime"), py::arg("posteriors"),
              exact("chosen"), exact("codes"), py::arg("automaton"), py::arg("threshold"),
              py::arg("tiling"), py::arg("priors") = nullptr);
-  module.def("count_matches", &matches_of, py::arg("runtime"), py::arg("posteriors"), exact("chosen"), exact("codes"), py::arg("letters"),
-             py::arg("least"));
+  module.def("count_matches", &matches_of, py::arg("runtime"), py::arg("posteriors"),
+             exact("chosen"), exact("codes"), py::arg("letters"), py::arg("least"));
   module.def("sure_columns", &columns_of);
   module.def("expected_counts", &count, py::arg("runtime"), exact("starts"), py::arg("automaton"),
              py::arg("threshold"), exact("partners"), py::arg("reward"));
-  module.def("convolve", &convolve_all, py::arg("runtime"), exact("weights"), py::arg("spacing"),
-             exact("input"), exact("starts"), exact("output"));
 }
 
 }  // namespace colinea

@@ -9,6 +9,7 @@ PYBIND11_MODULE(_core, module) {
   bind_pairwise(module);
   bind_posteriors(module);
   bind_models(module);
+  bind_networks(module);
   bind_consistency(module);
   bind_merging(module);
   bind_spanning_trees(module);

@@ -102,7 +102,9 @@ std::vector<double> compute_posteriors(const Runtime& runtime, const FamilyAutom
     std::vector<Posterior> results(count);
     if (tiling.sure_columns || tiling.follows_guide(xs[0].length, y.length)) {
       const SharedRuns shared(tiling, y_start, y.length);
-      const auto guide_from = [&](size_t start) { return tiling.guide ? tiling.guide + start : nullptr; };
+      const auto guide_from = [&](size_t start) {
+        return tiling.guide ? tiling.guide + start : nullptr;
+      };
       for (size_t k = 0; k < count; ++k) {
         const size_t x_start = posteriors.starts[pair_at(k).x];
         results[k] = tiled_posterior(runtime.target, model.automaton, {xs[k], guide_from(x_start)},

@@ -27,7 +27,7 @@ struct Tiling {
   const int32_t* guide = nullptr;
   const int32_t* sure_columns = nullptr;
   size_t side = 0;
-  size_t loose_end = 0;  // matches at each end of a run, which are left to the DP
+  size_t loose_end = 0;     // matches at each end of a run, which are left to the DP
   size_t shortest_run = 2;  // without those; at least 2
 };
 

@@ -124,6 +124,9 @@ def expected_counts(
     partners: NDArray[np.int32],
     reward: float,
 ) -> tuple[NDArray[np.float64], _Floats, NDArray[np.float64], _Floats]: ...
+
+# Residues x (query, key, value) x heads x width gives residues x heads x width.
+def attend(runtime: Runtime, input: _Floats, starts: _Indices) -> _Floats: ...
 def convolve(
     runtime: Runtime,
     weights: _Floats,

@@ -10,7 +10,8 @@ import sys
 import pytest
 
 import colinea
-from simulate import family, fasta, random_sequence
+from evolve import tree_family
+from simulate import AMINO_ACIDS, BASES, family, fasta, random_sequence
 
 COMMAND = [sys.executable, "-m", "colinea"]
 SEQUENCES = family(4)
@@ -91,12 +92,25 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_file(source, tmp_path):
     assert (process.returncode, list(tmp_path.iterdir())) == (130, [source])
 
 
-def test_start_up_imports_no_heavy_library(source):
+@pytest.mark.parametrize("letters", [AMINO_ACIDS, BASES])
+@pytest.mark.parametrize("count", [4, 60])
+def test_start_up_imports_no_heavy_library(tmp_path, count, letters):
+    source, rows = tmp_path / "in.fa", tree_family(count, 200, 0, change=0.08, letters=letters)
+    source.write_text(fasta([row.replace("-", "") for row in rows]))
     script = "import sys; from colinea.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     result = subprocess.run(
         [sys.executable, "-c", script, "align", source], capture_output=True, check=True
     )
-    heavy = {"Bio", "scipy", "torch", "tqdm", "multiprocessing", "xopen"}
+    heavy = {
+        "Bio",
+        "scipy",
+        "torch",
+        "tqdm",
+        "multiprocessing",
+        "xopen",
+        "numpy.ma",
+        "numpy.random",
+    }
     heavy |= {"colinea.io.readers", "colinea.io.writers", "colinea.io.newick", "colinea.batch"}
     heavy |= {"colinea.data.markup", "colinea.io.words", "colinea.io.dots"}
     assert not heavy & set(result.stdout.decode().split())

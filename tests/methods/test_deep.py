@@ -14,7 +14,7 @@ from colinea.methods.deep import Deep
 from colinea.training.recipes import RECIPES
 from simulate import BASES, family, fasta, true_alignment
 
-needs_extra = pytest.mark.skipif(not find_spec("transformers"), reason="needs the deep extra")
+needs_extra = pytest.mark.skipif(not find_spec("safetensors"), reason="needs the deep extra")
 
 
 @needs_extra

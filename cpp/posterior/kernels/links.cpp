@@ -51,7 +51,8 @@ void sum_paths(LinkRows left, size_t first, size_t last, LinkRows right, size_t 
         total += load(sums + k * padded + at);
         store(sums + k * padded + at, Vector<float>{});
       }
-      for (unsigned bits = greater_bits<float>(total, broadcast(threshold)); bits; bits &= bits - 1) {
+      for (unsigned bits = greater_bits<float>(total, broadcast(threshold)); bits;
+           bits &= bits - 1) {
         const size_t lane = __builtin_ctz(bits);
         *cell++ = {uint32_t(row), uint32_t(at + lane), total[lane]};
       }

@@ -135,7 +135,7 @@ def add_format_option(parser: argparse.ArgumentParser) -> None:
 
 def add_target_options(parser: argparse.ArgumentParser) -> None:
     """Declares where the alignment goes, and in which format."""
-    about = "default: stdout; .gz, .bz2, .xz compress"
+    about = "default: stdout; .gz, .bz2, .xz, .zst compress"
     parser.add_argument("-o", "--output", default="-", metavar="OUT", help=about)
     add_format_option(parser)
 

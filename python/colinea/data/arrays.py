@@ -1,7 +1,7 @@
 """Names for the array types in use, and flat arrays cut into one stretch per sequence."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,16 @@ Cells: TypeAlias = NDArray[np.void]
 def evenly_spaced(count: int, most: int) -> Indices:
     """Samples at most `most` of the numbers below `count`, at one step from 0 on."""
     return np.arange(0, count, max(-(-count // most), 1))
+
+
+def distinct(numbers: NDArray[np.integer[Any]]) -> Indices:
+    """Sorts numbers from 0 up, without repeats. NumPy's set functions would import numpy.ma."""
+    return np.flatnonzero(np.bincount(numbers.ravel()))
+
+
+def all_but(count: int, left_out: Indices) -> Indices:
+    """Lists the numbers below `count` that are not left out."""
+    return np.delete(np.arange(count), left_out)
 
 
 def starts_of(lengths: Sequence[int] | Indices) -> Indices:

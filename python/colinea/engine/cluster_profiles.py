@@ -125,7 +125,7 @@ def _representatives(clusters: Forest, members: Layout, most: int) -> Indices:
         if len(own) <= most:
             chosen += own.tolist()
             continue
-        ends = np.unique(own[[firsts[own].argmin(), lasts[own].argmax()]])[:most]
+        ends = np.array(sorted({own[firsts[own].argmin()], own[lasts[own].argmax()]})[:most])
         rest = own[(own[:, None] != ends).all(axis=1)]
         parts = most - len(ends)
         middles = [(2 * part + 1) * len(rest) // (2 * parts) for part in range(parts)]

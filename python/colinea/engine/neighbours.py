@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Cells, Doubles, Indices, Mask, evenly_spaced
+from colinea.data.arrays import Cells, Doubles, Indices, Mask, all_but, distinct, evenly_spaced
+from colinea.data.cells import cells_of
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.runtime import Runtime
@@ -97,9 +98,9 @@ def _with_wider_search(family: Family, edges: Cells, is_weak: Mask, runtime: Run
     labels = Forest.by_single_linkage(len(family), edges[~is_weak])[0].labels
     ends = pairs_of(edges[is_weak])
     smaller = np.bincount(labels)[labels[ends]].argmin(axis=1)
-    queries = _spread(np.unique(ends[np.arange(len(ends)), smaller]), Neighbours.most_searched)
+    queries = _spread(distinct(ends[np.arange(len(ends)), smaller]), Neighbours.most_searched)
     most = min(Neighbours.targets_per_query * len(queries), Neighbours.most_searched)
-    others = _spread(np.setdiff1d(np.arange(len(family)), queries), most)
+    others = _spread(all_but(len(family), queries), most)
     sequences = family.take(queries).middles(Homology.longest)
     bits = np.hstack(
         [
@@ -109,10 +110,9 @@ def _with_wider_search(family: Family, edges: Cells, is_weak: Mask, runtime: Run
     )
     targets = np.concatenate([queries, others])
     rows, columns = np.nonzero((labels[queries, None] != labels[targets]) & (bits > 0))
-    found = np.empty(len(rows), _core.CELL)
     longest = float(edges["value"][~is_weak].max(initial=edges["value"].min()))
-    found["row"], found["column"] = queries[rows], targets[columns]
-    found["value"] = longest * (1 + 1 / np.log2(2 + bits[rows, columns]))
+    lengths = longest * (1 + 1 / np.log2(2 + bits[rows, columns]))
+    found = cells_of(queries[rows], targets[columns], lengths)
     edges = edges.copy()
     edges["value"][is_weak] += 2 * longest
     return np.concatenate([edges, found])

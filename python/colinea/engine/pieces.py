@@ -10,6 +10,7 @@ import numpy as np
 
 from colinea import _core
 from colinea.data.arrays import Indices, Mask, positions_of, starts_of
+from colinea.data.cells import cells_of
 from colinea.data.family import Family, positions_between
 from colinea.data.forest import Forest
 from colinea.data.layout import Layout
@@ -112,8 +113,7 @@ def _link_contigs(
 ) -> tuple[Indices, Indices, Indices]:
     """Joins sequences along their longest overlaps. Gives each one's root, offset and slack."""
     count = len(family)
-    edges = np.empty(len(dovetails), _core.CELL)
-    edges["row"], edges["column"], edges["value"] = *dovetails.T[:2], np.arange(len(edges))
+    edges = cells_of(dovetails[:, 0], dovetails[:, 1], np.arange(len(dovetails)))
     links = dovetails[Forest.by_single_linkage(count, edges)[1]["value"].astype(np.int64)]
     neighbours: dict[int, list[tuple[int, int, int]]] = {}
     for one, on, at, _, edits in links[_is_sole_similarity(family, links, runtime)].tolist():

@@ -7,7 +7,7 @@ apart, or miss their one shared domain. Such rows are placed again on the profil
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Columns, Doubles, Indices, Mask, positions_of
+from colinea.data.arrays import Columns, Doubles, Indices, Mask, all_but, distinct, positions_of
 from colinea.data.family import Family
 from colinea.data.layout import Layout
 from colinea.data.runtime import Runtime
@@ -26,21 +26,23 @@ def polish(
     mismatched, is_near = _mismatched(family, layout, neighbours, runtime)
     lost = mismatched[:0] if is_near.all() else _lost(family, layout, neighbours[~is_near])
     # The longest stays, since it may alone show the order of the others' exons.
-    suspects = np.setdiff1d(np.union1d(mismatched, lost), family.lengths.argmax())
+    suspects, longest = distinct(np.append(mismatched, lost)), family.lengths.argmax()
+    suspects = suspects[suspects != longest]
     if not len(suspects):
         return layout
     from colinea.engine.placement import Backbone
 
-    others = np.setdiff1d(np.arange(len(family)), suspects)
+    others = all_but(len(family), suspects)
     step = 1 + int(family.lengths[others].sum()) // Polishing.most_residues
-    sample = np.union1d(others[:: min(step, -(-len(others) // 2))], family.lengths.argmax())
+    sample = distinct(np.append(others[:: min(step, -(-len(others) // 2))], longest))
     rest, rest_layout = family.take(sample), layout.take(sample)
     own, old = family.take(suspects), layout.take(suspects)
     quiet = runtime.without_progress()
     new = Backbone(rest, rest_layout, scoring, quiet).place(own, fragments=False)
     counts = rest_layout.count_letters(rest)
     gains = _fits(own, new, counts, scoring) - _fits(own, old.columns, counts, scoring)
-    least = np.where(np.isin(suspects, mismatched), Polishing.least_gain, Polishing.lost_gain)
+    is_mismatched = np.isin(suspects, mismatched, kind="table")
+    least = np.where(is_mismatched, Polishing.least_gain, Polishing.lost_gain)
     is_moved = gains > least * scoring.gap_open
     if not is_moved.any():
         return layout
@@ -80,7 +82,7 @@ def _mismatched(
     is_near = identities > Polishing.near_identity
     stretches = stretches * is_near
     worst = np.argsort(-stretches, kind="stable")[: _most_checked(family)]
-    return np.unique(neighbours[worst[stretches[worst] >= Polishing.bad_stretch]]), is_near
+    return distinct(neighbours[worst[stretches[worst] >= Polishing.bad_stretch]]), is_near
 
 
 def _lost(family: Family, layout: Layout, candidates: Indices) -> Indices:
@@ -94,9 +96,10 @@ def _lost(family: Family, layout: Layout, candidates: Indices) -> Indices:
         agreement[first:last] = np.add.reduceat(
             shared, family.starts[first:last] - block.start, dtype=np.float64
         )
-    least = np.argsort(agreement, kind="stable")[: _most_checked(family)]
-    lost = least[agreement[least] < Polishing.lost * np.median(agreement)]
-    return np.intersect1d(lost, candidates)
+    order = np.argsort(agreement, kind="stable")
+    least, median = order[: _most_checked(family)], agreement[order[len(order) // 2]]
+    lost = least[agreement[least] < Polishing.lost * median]
+    return lost.compress(np.isin(lost, candidates, kind="table"))
 
 
 def _fits(family: Family, columns: Columns, counts: Indices, scoring: Scoring) -> Doubles:

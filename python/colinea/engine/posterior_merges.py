@@ -8,6 +8,7 @@ import numpy as np
 from colinea import _core
 from colinea.data.alphabets import NUCLEOTIDE
 from colinea.data.arrays import Cells, Doubles
+from colinea.data.cells import cells_of
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.layout import ColumnMerge, Layout
@@ -120,8 +121,8 @@ def _with_isoforms_in_order(
     has_conflict = is_near & ((1 - accuracies) * shorter >= ModelChoice.least_hole)
     if not has_conflict.any():
         return None
-    edges = np.zeros(np.count_nonzero(is_near), _core.CELL)
-    edges["row"], edges["column"] = np.nonzero(is_near)
+    rows, columns = np.nonzero(is_near)
+    edges = cells_of(rows, columns)
     distances = 1 - accuracies
     for members in Forest.by_single_linkage(len(family), edges)[0].members:
         if has_conflict[block := np.ix_(members, members)].any():

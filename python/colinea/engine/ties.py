@@ -4,6 +4,7 @@ import numpy as np
 
 from colinea import _core
 from colinea.data.arrays import Columns, Doubles, Indices, Mask, starts_of
+from colinea.data.cells import cells_of
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.layout import Layout
@@ -44,8 +45,7 @@ def enforce_ties(family: Family, layout: Layout, runtime: Runtime) -> Layout:
 
 
 def _forest(count: int, pairs: Indices, lengths: Doubles | float = 0) -> tuple[Forest, Indices]:
-    edges = np.empty(len(pairs), _core.CELL)
-    (edges["row"], edges["column"]), edges["value"] = pairs.T, lengths
+    edges = cells_of(pairs[:, 0], pairs[:, 1], lengths)
     forest, used = Forest.by_single_linkage(count, edges)
     return forest, pairs_of(used)
 
@@ -69,8 +69,7 @@ def _elect_columns(
 ) -> Columns:
     """Each tie's column, on the chain that keeps most residues in place; -1 for a new one."""
     keys, votes = np.unique(numbers * width + columns, return_counts=True)
-    cells = np.empty(len(keys), _core.CELL)
-    (cells["row"], cells["column"]), cells["value"] = np.divmod(keys, width), votes
+    cells = cells_of(keys // width, keys % width, votes)
     elected = np.empty(group_starts[-1], np.int32)
     parts = np.split(cells, np.searchsorted(cells["row"], group_starts[1:-1]))
     for first, last, own in zip(group_starts[:-1], group_starts[1:], parts, strict=True):

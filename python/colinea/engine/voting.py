@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from colinea import _core
 from colinea.data.arrays import Columns, Indices
+from colinea.data.cells import cells_of
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.layout import Layout
@@ -36,9 +36,8 @@ def elect_columns(group: Layout, votes: Votes, old_width: int, runtime: Runtime)
     rows = np.searchsorted(own, votes.fresh) % len(own)
     is_valid = (own[rows] == votes.fresh) & (votes.old >= 0)
     places, ballots = np.unique((rows * old_width + votes.old)[is_valid], return_inverse=True)
-    support = np.empty(len(places), _core.CELL)
-    support["row"], support["column"] = np.divmod(places, old_width)
-    support["value"] = np.bincount(ballots, votes.weights[is_valid]) * depths[support["row"]]
+    rows, columns = np.divmod(places, old_width)
+    support = cells_of(rows, columns, np.bincount(ballots, votes.weights[is_valid]) * depths[rows])
     merge = best_merge(support, len(own), old_width, runtime, pack=False)
     old_columns = np.full(merge.width, -1, np.int32)
     old_columns[merge.second] = np.arange(old_width)

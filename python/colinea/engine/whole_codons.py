@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from colinea.data.alphabets import NUCLEOTIDE
-from colinea.data.arrays import Codes, Columns, Floats, Indices, evenly_spaced
+from colinea.data.arrays import Codes, Columns, Floats, Indices, all_but, evenly_spaced
 from colinea.data.caching import cached_property
 from colinea.data.family import Family
 from colinea.data.layout import ColumnMerge, Layout
@@ -72,7 +72,7 @@ class FrameKeeper:
         rows = np.flatnonzero(count_in_stretches(placed != layout.columns, layout.starts))
         if not len(rows):
             return layout
-        own, rest = family.take(rows), np.setdiff1d(np.arange(len(family)), rows)
+        own, rest = family.take(rows), all_but(len(family), rows)
         placed = take_stretches(placed, layout.starts, rows)
         columns, moved, width = lay_out_insertions(own, placed, layout.width, self.runtime)
         both = layout.take(rest).moved(moved, width).followed_by(Layout(columns, own.starts, width))

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Floats, Indices, Mask, positions_of
+from colinea.data.arrays import Floats, Indices, Mask, all_but, positions_of
+from colinea.data.cells import cells_of
 from colinea.data.family import Family
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.records import Records
@@ -18,10 +19,6 @@ from colinea.engine.parameters import Anchors
 from colinea.methods.base import Method, Result
 from colinea.pipeline.memory import runtime_that_fits
 from colinea.pipeline.outliers import OUTLIER_WARNING, Outliers, copies_of, find_outliers
-
-
-def _others(count: int, outliers: Indices) -> Indices:
-    return np.delete(np.arange(count), outliers)
 
 
 def set_outliers_apart(
@@ -66,7 +63,7 @@ def _align_apart(
     Each outlier then goes back beside the residues that it had in `first`, as far as they have
     stayed together. So a remote homologue that was taken for an outlier keeps its alignment.
     """
-    others = _others(len(family), outliers)
+    others = all_but(len(family), outliers)
     rest = method.align(family.take(others), runtime, tree and _pruned(tree, others))
     outlying = first.layout.take(outliers)
     merge = _best_merge(outlying, first.layout.take(others), rest.layout, runtime)
@@ -81,9 +78,7 @@ def _best_merge(outlying: Layout, before: Layout, after: Layout, runtime: Runtim
     is_partner = is_used[before.columns]
     rows = (is_used.cumsum() - 1)[before.columns[is_partner]]
     keys, counts = np.unique(rows * after.width + after.columns[is_partner], return_counts=True)
-    cells = np.empty(len(keys), _core.CELL)
-    cells["row"], cells["column"] = np.divmod(keys, after.width)
-    cells["value"] = counts / len(after)
+    cells = cells_of(keys // after.width, keys % after.width, counts / len(after))
     filled = (np.bincount(after.columns, minlength=after.width) / len(after)).astype(np.float32)
     full = np.ones(is_used.sum(), np.float32)
     gap = Outliers.gap
@@ -120,7 +115,7 @@ def confidence_apart(
     outliers = find_outliers(family, layout, runtime)
     if not len(outliers):
         return estimate(family, layout)
-    others = _others(len(family), outliers)
+    others = all_but(len(family), outliers)
     found = estimate(family.take(others), layout.take(others).without_empty_columns())
     confidence = np.zeros(len(family.codes), np.float32)
     confidence[positions_of(family.starts, others)] = np.nan_to_num(found)

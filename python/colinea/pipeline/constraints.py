@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colinea import _core
 from colinea.data.alignment import Alignment
 from colinea.data.alphabets import NUCLEOTIDE, Alphabet
 from colinea.data.arrays import Columns, Doubles, Indices, Mask
+from colinea.data.cells import cells_of
 from colinea.data.errors import InputError
 from colinea.data.forest import Forest
 from colinea.data.layout import Layout
@@ -162,8 +162,7 @@ def _number_ties(records: Records, residues: Indices, labels: Indices, source: s
     order = np.argsort(residues, kind="stable")
     residues, labels = residues[order], labels[order]
     repeats = np.flatnonzero(np.diff(residues) == 0)
-    edges = np.zeros(len(repeats), _core.CELL)
-    edges["row"], edges["column"] = labels[repeats], labels[repeats + 1]
+    edges = cells_of(labels[repeats], labels[repeats + 1])
     joined = Forest.by_single_linkage(int(labels.max()) + 1, edges)[0].labels
     residues, labels = np.delete(residues, repeats), joined[np.delete(labels, repeats)]
     rows = np.searchsorted(records.starts, residues, "right") - 1

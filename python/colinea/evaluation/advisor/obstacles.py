@@ -9,7 +9,7 @@ from colinea.methods.registry import METHODS
 
 
 def _what_deep_lacks() -> str | None:
-    if not (find_spec("torch") and find_spec("transformers")):
+    if not all(map(find_spec, ("torch", "huggingface_hub", "safetensors"))):
         return 'needs PyTorch; in Colinea\'s folder, run: pip install ".[deep]"'
     # The hub's own look-up would double the command's time, by importing its client.
     from huggingface_hub.constants import HF_HUB_CACHE
