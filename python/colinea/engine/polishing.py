@@ -99,7 +99,7 @@ def _lost(family: Family, layout: Layout, candidates: Indices) -> Indices:
     order = np.argsort(agreement, kind="stable")
     least, median = order[: _most_checked(family)], agreement[order[len(order) // 2]]
     lost = least[agreement[least] < Polishing.lost * median]
-    return lost.compress(np.isin(lost, candidates, kind="table"))
+    return np.asarray(lost[np.isin(lost, candidates, kind="table")])
 
 
 def _fits(family: Family, columns: Columns, counts: Indices, scoring: Scoring) -> Doubles:
