@@ -26,6 +26,14 @@ class StrayCharacterError(ValueError):
         self.index = index
 
 
+def is_clean(data: bytes, layout: bytes = b"", separators: bytes = b"") -> bool:
+    """Tells whether a text needs no cleaning: it has only residues and gaps.
+
+    It may also have any of the `layout` characters, and must have just these `separators`.
+    """
+    return data.translate(None, _KEPT + layout) == separators
+
+
 def clean(text: str, keep_gaps: bool) -> bytes:
     """Removes a sequence's spaces and position numbers and, unless they are kept, its gaps.
 

@@ -11,7 +11,7 @@ from colinea.data.alignment import Alignment
 from colinea.data.arrays import Codes
 from colinea.data.errors import InputError, warn_of_input
 from colinea.data.records import check_length, check_single_lines, describe_record
-from colinea.data.residues import GAPS, RESIDUES, StrayCharacterError, clean
+from colinea.data.residues import GAPS, RESIDUES, StrayCharacterError, clean, is_clean
 from colinea.io.sniffing import no_known_format
 from colinea.io.streams import encode_text, require_room
 
@@ -94,7 +94,7 @@ class _Reader:
         names = [part[0].rstrip() for part in parts]
         bodies = ">".join([part[2] for part in parts])
         data = encode_text(bodies)
-        if data.translate(None, RESIDUES + GAPS + b"\n") == b">" * (len(parts) - 1):
+        if is_clean(data, layout=b"\n", separators=b">" * (len(parts) - 1)):
             # As programs write it: nothing to clean but line ends, and so no work for each record.
             for index in sorted(_unevenly_wrapped(data)):
                 self._clean(entries, index)

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from colinea.data.markup import Markup
-from colinea.data.residues import GAPS, RESIDUES, StrayCharacterError, clean
+from colinea.data.residues import StrayCharacterError, clean, is_clean
 from colinea.io.names import without_invisible
 
 # A header, and its sequence or gapped row.
@@ -72,7 +72,7 @@ def residues_in(line: Line, text: str) -> bytes:
 def all_residues_in(lines: Sequence[Line], texts: Sequence[str]) -> list[bytes]:
     """As `residues_in` for a part of each line, but in one pass if none needs cleaning."""
     data = "\n".join(texts).encode("ascii", "backslashreplace").replace(b" ", b"")
-    if texts and not data.translate(None, RESIDUES + GAPS + b"\n"):
+    if texts and is_clean(data, layout=b"\n"):
         return data.split(b"\n")
     return list(map(residues_in, lines, texts))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from colinea.data.errors import InputError
 from colinea.data.records import join_header
-from colinea.data.residues import GAPS, RESIDUES, StrayCharacterError, clean
+from colinea.data.residues import GAPS, StrayCharacterError, clean, is_clean
 from colinea.data.sequence_type import SequenceType
 
 # Classes of scikit-bio and Biotite that say what they hold.
@@ -38,7 +38,7 @@ def text_of(sequence: Any) -> str:
 
 def cleaned(sequence: object, keep_gaps: bool, label: Callable[[], str]) -> bytes:
     """Gives a sequence's residues, checked. `label` names the sequence, should it be faulty."""
-    if type(sequence) is bytes and not sequence.translate(None, RESIDUES + GAPS):
+    if type(sequence) is bytes and is_clean(sequence):
         return sequence if keep_gaps else sequence.translate(None, GAPS)  # as readers give them
     try:
         return clean(text_of(sequence), keep_gaps)
