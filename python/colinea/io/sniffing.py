@@ -74,7 +74,9 @@ def sniff(head: str, source: str) -> tuple[str, int]:
     for opening, kind in _DOCUMENTS.items():
         if head.startswith(opening):
             raise InputError(f"{source}: is {kind}; save the sequences as plain text")
-    header = _HEADER.search(head)
+    # The pattern is slow to cross a text, so it starts at the line of the first ">".
+    marker = head.find(">")
+    header = _HEADER.search(head, head.rfind("\n", 0, marker) + 1) if marker >= 0 else None
     if title := head[: min(header.start() if header else len(head), HEAD_LENGTH)]:
         if found := _signature(title, bool(header)):
             return found
