@@ -28,15 +28,15 @@ def describe_record(index: int, name: str) -> str:
 
 def split_header(name: str) -> tuple[str, str]:
     """Splits a header into its first word and the description after that."""
-    identifier, description, *_ = *name.split(None, 1), "", ""
-    return identifier, description
+    words = name.split(None, 1)
+    return (words[0], words[1]) if len(words) == 2 else (name.strip(), "")
 
 
 def join_header(name: str, description: str) -> str:
     """Makes a header of a name and a description, which may already start with the name."""
-    if description.split()[:1] == [name]:
-        return description
-    return f"{name} {description}" if description else name
+    if not description:
+        return name
+    return description if description.split(None, 1)[:1] == [name] else f"{name} {description}"
 
 
 def check_totals(sequences: int, residues: int, source: str) -> None:

@@ -168,16 +168,17 @@ def tree_over(tree: Newick, records: Records) -> Tree:
 
 def format_newick(tree: Tree, labels: Sequence[str], number: Callable[[float], str] = repr) -> str:
     """Formats a tree as Newick, with labels as they are. By default, lengths read back exactly."""
+    joins, leaf_count = tree.joins, tree.leaf_count
+    ends = [":" + number(float(length)) for length in tree.branch_lengths[: tree.root]] + [";\n"]
     parts: list[str] = []
-    pending: list[int | str] = [";\n", tree.root]
+    pending: list[int | str] = [tree.root]
     while pending:
         if isinstance(node := pending.pop(), str):
             parts.append(node)
-            continue
-        length = "" if node == tree.root else ":" + number(float(tree.branch_lengths[node]))
-        if node < tree.leaf_count:
-            parts.append(labels[node] + length)
+        elif node < leaf_count:
+            parts.append(labels[node] + ends[node])
         else:
-            left, right = tree.children(node)
-            pending += (")" + length, right, ",", left, "(")
+            left, right = joins[node - leaf_count]
+            parts.append("(")
+            pending += (")" + ends[node], right, ",", left)
     return "".join(parts)
