@@ -206,6 +206,13 @@ def test_the_fields_and_chain_breaks_of_a_template_survive():
         assert load_records(io.StringIO(text)).residues == [b"MKVLAT", b"MKLAT"]
 
 
+def test_chain_breaks_keep_their_places_in_wrapped_rows(monkeypatch):
+    monkeypatch.setattr("colinea.data.alignment._CELLS_PER_BLOCK", 1)
+    rows = {"a": f"{'M' * 59}/\nK/L", "b": f"{'M' * 60}\nKVL", "c": f"{'M' * 60}\n/-L"}
+    text = "".join(f">P1;{name}\nsequence:{name}::::::::\n{row}*\n" for name, row in rows.items())
+    assert written(read(text), "modeller") == text
+
+
 @pytest.mark.parametrize(
     ("format", "rows", "expected"),
     [

@@ -214,6 +214,31 @@ def test_what_would_be_misread_is_refused(text, message):
         load_records(io.StringIO(text))
 
 
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("CLUSTAL\n\na MK\nb MK\n  **\n\n# note\na VL\nb V%\n", 9),
+        ("CLUSTAL\n\na MK\nb MK\n  **\n\na VL\nb V\n", 8),
+        ("# STOCKHOLM 1.0\n\na MK\n#=GR a SS ..\nb M%\n//\n", 5),
+        ("# STOCKHOLM 1.0\n\na MK\n#=GR a SS ..\nb\n//\n", 5),
+        ("MSF: 2 Type: P\nName: a Len: 2\n//\n\n1 2\nb MK\n", 6),
+        ("2 4 I\nseq1      MK\nseq2      MK\n\n3 4\nVL\nV%\n", 7),
+        (">P1;a\nfirst\nMK*\n\n>P1;b\n\nsecond\nC; note\nM\n%*\n", 10),
+        (">P1;a\nfirst\nMK*\n\n>P1;b\nsecond\nMK\n\n", 7),
+    ],
+)
+def test_a_fault_is_numbered_among_all_the_lines(text, number):
+    with pytest.raises(colinea.InputError, match=f"line {number + 2}: "):
+        read(f"A title\n\n{text}")
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_record_that_biopython_would_pass_over_is_refused(count):
+    text = SAMPLES["embl"][0].replace("ID   ", "ID  ", count)
+    with pytest.raises(colinea.InputError, match="No records found"):
+        load_records(io.StringIO(text))
+
+
 def test_an_embl_file_of_proteins_is_not_taken_for_uniprot():
     text = read(">a\nMKVLEF\n").to_multiple_seq_alignment()[0].format("embl")
     assert read(text).rows == ["MKVLEF"]

@@ -3,7 +3,7 @@
 import re
 
 from colinea.io.dots import spell_out
-from colinea.io.lines import Contents, Line, LineError, residues_in
+from colinea.io.lines import Contents, LineError, residues_in, split_lines
 
 # A comment, in brackets or quotes, or a command. Each may run over several lines.
 _ASIDE = re.compile(r'\[[^\[\]]*+\]|"[^"]*+"|^[ \t]*+![^;]*+;?', re.MULTILINE)
@@ -12,8 +12,9 @@ _LABEL = re.compile(r"\s*+#(\S++)(.*)")
 _GROUP = re.compile(r"_?\{[^{}]*+\}$")
 
 
-def read_mega(lines: list[Line]) -> Contents:
+def read_mega(text: str) -> Contents:
     """Reads sequential or interleaved rows. A name that comes again continues its row."""
+    lines = split_lines(text)
     options: dict[str, str] = {}
 
     def set_aside(found: re.Match[str]) -> str:
@@ -21,7 +22,7 @@ def read_mega(lines: list[Line]) -> Contents:
             options.update((key.lower(), value) for key, value in _OPTION.findall(found[0]))
         return "\n" * found[0].count("\n")
 
-    texts = _ASIDE.sub(set_aside, "\n".join(line.text for line in lines[1:])).split("\n")
+    texts = _ASIDE.sub(set_aside, "\n".join(lines.texts[1:])).split("\n")
     if options.get("datatype", "").lower() == "distance":
         raise ValueError("it holds distances, and no sequences")
     gap = options.get("indel", "-")
@@ -29,12 +30,12 @@ def read_mega(lines: list[Line]) -> Contents:
     names: dict[str, str] = {}  # as first written, by the name without its group
     parts: dict[str, list[bytes]] = {}
     key = None
-    for line, text in zip(lines[1:], texts, strict=False):
-        if label := _LABEL.match(text):
-            key, text = _GROUP.sub("", label[1]), label[2]
+    for line, part in zip(lines[1:], texts, strict=False):
+        if label := _LABEL.match(part):
+            key, part = _GROUP.sub("", label[1]), label[2]
             names.setdefault(key, label[1])
         if key is not None:  # an old file's title has no "!"
-            residues = residues_in(line, text.replace(gap, "-").replace(same, "."))
+            residues = residues_in(line, part.replace(gap, "-").replace(same, "."))
             parts.setdefault(key, []).append(residues)
     if not parts:
         raise LineError(lines[-1], "the file ends before any '#' and name")

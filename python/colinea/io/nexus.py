@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from colinea.data.alphabets import NUCLEOTIDE
 from colinea.io.dots import spell_out
-from colinea.io.lines import Contents, Line
+from colinea.io.lines import Contents, split_lines
 
 _QUOTED = r"""'[^'\n]*+'|"[^"\n]*+\""""
 # A comment may hold others, one deep.
@@ -78,9 +78,9 @@ def _matrix_and_options(text: str) -> tuple[str, dict[str, str]]:
     return matrices[0], options
 
 
-def read_nexus(lines: list[Line]) -> Contents:
+def read_nexus(text: str) -> Contents:
     """Reads the one matrix of DNA, RNA or protein, interleaved or not. Other blocks are skipped."""
-    text = "\n".join(line.text for line in lines).lstrip()
+    text = "\n".join(split_lines(text).texts).lstrip()
     matrix, options = _matrix_and_options(text[len("#NEXUS") :])
     width, same = int(options["nchar"]), options.get("matchchar", "")[:1]
     names, rows = _rows(matrix, options)

@@ -1,21 +1,27 @@
 """PIR, and MODELLER's form of it, in which the description line has ten fields."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import BinaryIO
 
+import numpy as np
+
 from colinea.data.alignment import Alignment
-from colinea.data.markup import BLANK, Markup
+from colinea.data.arrays import Codes
+from colinea.data.markup import BLANK, Marks, Markup
 from colinea.data.records import join_header
-from colinea.io.lines import Contents, Entry, Line, LineError, residues_in
+from colinea.data.residues import StrayCharacterError, clean
+from colinea.io.fasta import write_rows
+from colinea.io.lines import Contents, Entry, Line, LineError, residues_in, split_lines
 from colinea.io.names import names_and_descriptions, warn_of_changed_names
 from colinea.io.streams import encode_text
 
 # MODELLER's "/" takes a column, so it is read as a gap, and marked in a line with this tag.
 CHAIN_BREAK = "chain_break"
 
-_HEADER = re.compile(r"\s*+>..;")
+_HEADER = re.compile(r"\n[^\S\n]*+>..;(.*)")
+_COMMENT = re.compile(r"\n[^\S\n]*+C;.*")
 # A line that is too like a sequence to be a description.
 _SEQUENCE = re.compile(r" *([A-Za-z-]{30,}|([A-Za-z-]{10} ){3,}[A-Za-z-]{0,10})")
 _FIELDS = re.compile(r"(sequence|structure[A-Z]?) *(:[^:]*){9}")
@@ -36,49 +42,65 @@ def _header(name: str, description: str) -> str:
     return join_header(name, description)
 
 
-def _entry(lines: Sequence[Line]) -> tuple[str, bytes]:
-    """The header, and the row with any "/" still in it."""
-    name = lines[0].text.lstrip()[4:].strip()
-    description = lines[1].text.strip() if len(lines) > 1 else ""
-    body = [line for line in lines[2:] if not line.text.lstrip().startswith("C;")]
-    # The description line may be blank, or an editor may have dropped it.
-    if not body or (_SEQUENCE.fullmatch(description) and description != name):
-        description, body = "", [*lines[1:2], *body]
-    pieces = (
-        b"/".join([residues_in(line, chain) for chain in line.text.split("/")]) for line in body
+def _row(body: str, first_number: int) -> bytes:
+    """Gives the residues and gaps of several lines, with any "/" still among them."""
+    if "/" not in body:
+        with suppress(StrayCharacterError):
+            return clean(body.replace("\n", ""), keep_gaps=True)
+    return b"".join(
+        b"/".join([residues_in(line, chain) for chain in line.text.split("/")])
+        for line in split_lines(body, first_number)
     )
-    row = b"".join(pieces)
+
+
+def _entry(name: str, text: str, number: int) -> tuple[str, bytes]:
+    """Gives the header and the row, from a name on line `number` and the text that follows it."""
+    body_start = text.find("\n", len(text) - len(text.lstrip()))
+    opening, body = (text[:body_start], text[body_start:]) if body_start >= 0 else (text, "")
+    description, first_number = opening.strip(), number + opening.count("\n")
+    if ";" in body:
+        body = _COMMENT.sub("\n", body)
+    # The description line may be blank, or an editor may have dropped it.
+    if not body.strip() or (_SEQUENCE.fullmatch(description) and description != name):
+        description, body, first_number = "", opening + body, number
+    row = _row(body, first_number)
     if not row.endswith(b"*"):
-        raise LineError(lines[-1], "no '*' ends the sequence, so it may be cut short")
+        last = Line(number + text.rstrip().count("\n"), "")
+        raise LineError(last, "no '*' ends the sequence, so it may be cut short")
     return _header(name, description), row[:-1]
 
 
-def read_pir(lines: list[Line]) -> Contents:
+def read_pir(text: str) -> Contents:
     """Reads each entry's name, description and row, and marks MODELLER's chain breaks."""
-    starts = [index for index, line in enumerate(lines) if _HEADER.match(line.text)]
+    title, *pieces = _HEADER.split("\n" + text)
+    number = title.count("\n") + 1
     entries: list[Entry] = []
     breaks = {}
-    for start, end in pairwise([*starts, len(lines)]):
-        header, row = _entry(lines[start:end])
+    for name, rest in zip(pieces[::2], pieces[1::2], strict=True):
+        header, row = _entry(name.strip(), rest, number)
         if b"/" in row:
             breaks[len(entries)] = {CHAIN_BREAK: re.sub("[^/]", BLANK, row.decode())}
         entries.append((header, row.replace(b"/", b"-")))
+        number += rest.count("\n") + 1
     return Contents(entries, Markup(residues=breaks) if breaks else None)
 
 
-def _rows_with_breaks(alignment: Alignment) -> Iterator[str]:
-    marks = alignment.annotation.residues if alignment.annotation else {}
-    for index, (_, row) in enumerate(alignment):
-        if breaks := marks.get(index, {}).get(CHAIN_BREAK):
-            pairs = zip(row, breaks, strict=True)
-            row = "".join("/" if pair == ("-", "/") else pair[0] for pair in pairs)
-        yield row
+def _bodies(alignment: Alignment, marks: Mapping[int, Marks]) -> Iterator[Codes]:
+    """Yields the wrapped rows, a few at a time, with the chain breaks of `marks` and a last "*"."""
+    first = 0
+    for block in alignment.blocks(_LINE_LENGTH):
+        for index in marks.keys() & range(first, first + len(block)):
+            breaks = marks[index].get(CHAIN_BREAK, "")
+            columns = np.flatnonzero([mark == "/" for mark in breaks])
+            row, places = block[index - first], columns + columns // _LINE_LENGTH
+            row[places[row[places] == ord("-")]] = ord("/")
+        first += len(block)
+        yield np.insert(block, -1, ord("*"), axis=1)
 
 
-def _write(stream: BinaryIO, code: str, entries: Iterable[tuple[str, str, str]]) -> None:
-    for name, description, row in entries:
-        lines = [row[start : start + _LINE_LENGTH] for start in range(0, len(row), _LINE_LENGTH)]
-        stream.write(encode_text("\n".join([f">{code};{name}", description, *lines]) + "*\n"))
+def _openings(code: str, names: Iterable[str], descriptions: Iterable[str]) -> Iterator[bytes]:
+    pairs = zip(names, descriptions, strict=True)
+    return (encode_text(f">{code};{name}\n{description}\n") for name, description in pairs)
 
 
 def write_pir(alignment: Alignment, stream: BinaryIO) -> list[str]:
@@ -89,8 +111,8 @@ def write_pir(alignment: Alignment, stream: BinaryIO) -> list[str]:
         text if text and text[0] != ">" and not _SEQUENCE.fullmatch(text) else header
         for text, header in zip(descriptions, headers, strict=True)
     )
-    rows = (row for _, row in alignment)
-    _write(stream, _CODES[alignment.known_type()], zip(names, lines, rows, strict=True))
+    code = _CODES[alignment.known_type()]
+    write_rows(stream, _openings(code, names, lines), _bodies(alignment, {}))
     return warn_of_changed_names(alignment.records, headers, "PIR")
 
 
@@ -104,5 +126,6 @@ def write_modeller(alignment: Alignment, stream: BinaryIO) -> list[str]:
         text if _FIELDS.fullmatch(text) else _bare_fields(name, text.replace(":", " ").rstrip())
         for name, text in zip(names, descriptions, strict=True)
     ]
-    _write(stream, "P1", zip(names, lines, _rows_with_breaks(alignment), strict=True))
+    marks = alignment.annotation.residues if alignment.annotation else {}
+    write_rows(stream, _openings("P1", names, lines), _bodies(alignment, marks))
     return warn_of_changed_names(alignment.records, list(map(_header, names, lines)), "MODELLER")

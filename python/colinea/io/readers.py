@@ -7,7 +7,7 @@ from colinea.data.errors import InputError, excerpt
 from colinea.data.residues import StrayCharacterError
 from colinea.io.clustal import read_clustal
 from colinea.io.databases import read_fastq, read_flat_file
-from colinea.io.lines import Contents, Line, tidy_lines
+from colinea.io.lines import Contents, tidy_text
 from colinea.io.mega import read_mega
 from colinea.io.msf import read_msf
 from colinea.io.nexus import read_nexus
@@ -17,7 +17,7 @@ from colinea.io.sequence_table import NoTableError, read_table
 from colinea.io.sniffing import no_known_format
 from colinea.io.stockholm import read_stockholm
 
-_READERS: dict[str, tuple[str, Callable[[list[Line]], Contents]]] = {
+_READERS: dict[str, tuple[str, Callable[[str], Contents]]] = {
     "clustal": ("Clustal", read_clustal),
     "stockholm": ("Stockholm", read_stockholm),
     "msf": ("MSF", read_msf),
@@ -37,7 +37,7 @@ def read_contents(format: str, text: str, start: int, source: str) -> Contents:
     """Parses a text from `start`, where the line that showed its format is."""
     title, reader = _READERS[format]
     try:
-        return reader(tidy_lines(text[start:], text.count("\n", 0, start) + 1))
+        return reader(tidy_text(text, start))
     except MemoryError:
         raise
     except NoTableError:

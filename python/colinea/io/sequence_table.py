@@ -6,7 +6,15 @@ from itertools import product
 from typing import NamedTuple
 
 from colinea.io.dots import resolve_dots
-from colinea.io.lines import Contents, Line, LineError, residues_in, without_comments
+from colinea.io.lines import (
+    Contents,
+    Line,
+    LineError,
+    Lines,
+    residues_in,
+    split_lines,
+    without_comments,
+)
 from colinea.io.words import LONGEST_WORD, SAMPLE_LENGTH, is_spelled_as_words
 
 _DELIMITERS = "\t,; "
@@ -39,9 +47,9 @@ class _Columns(NamedTuple):
     is_titled: bool
 
 
-def _rows(lines: list[Line], delimiter: str) -> list[_Row]:
+def _rows(lines: Lines, delimiter: str) -> list[_Row]:
     """A quoted cell may hold line ends, and a row is known by its first line."""
-    texts = (line.text.lstrip(" ") + "\n" for line in lines)
+    texts = (text.lstrip(" ") + "\n" for text in lines.texts)
     reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
     rows, start = [], 0
     # The limit is the process's, and less than a genome.
@@ -99,7 +107,7 @@ def _holds_sequences(rows: list[_Row], columns: _Columns) -> bool:
     return 2 * fitting >= len(below) and (columns.is_titled or longest >= _SHORTEST_UNTITLED)
 
 
-def _find_columns(lines: list[Line]) -> tuple[str, _Columns]:
+def _find_columns(lines: Lines) -> tuple[str, _Columns]:
     """Tries each delimiter for a row of titles, and then each for a first row of data."""
     tables = {delimiter: _rows(lines, delimiter) for delimiter in _DELIMITERS}
     for find, (delimiter, rows) in product((_by_titles, _by_content), tables.items()):
@@ -137,12 +145,12 @@ def _entries(rows: list[_Row], columns: _Columns) -> tuple[list[str], list[bytes
     return names, sequences
 
 
-def read_table(lines: list[Line]) -> Contents:
+def read_table(text: str) -> Contents:
     """Reads a column of names and one of sequences. Where there are more, titles say which.
 
     Cells are parted by tabs, commas, semicolons or spaces. A ">" before a name is dropped.
     """
-    lines = without_comments(lines)
+    lines = without_comments(split_lines(text))
     delimiter, columns = _find_columns(lines[:_ROWS_JUDGED])
     names, sequences = _entries(_rows(lines, delimiter), columns)
     if delimiter == " " and len(set(names)) < len(names):

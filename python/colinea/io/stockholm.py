@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from colinea.data.markup import Marks, Markup
 from colinea.data.records import join_header, split_header
-from colinea.io.lines import Contents, Line, LineError, all_residues_in, require_end
+from colinea.io.lines import Contents, LineError, all_residues_in, require_end, split_lines
 
 # The tag under which a plain comment is kept among the file's notes.
 COMMENT = "#"
@@ -56,7 +56,7 @@ class _Markup:
         for row, name in enumerate(names):
             if notes := self.rows.pop(name, None):
                 rows[row] = tuple(notes)
-            if marks := self._whole_marks(name, width):
+            if name in self.marks and (marks := self._whole_marks(name, width)):
                 residues[row] = marks
         markup = Markup(tuple(self.file), rows, self._whole_marks(None, width), residues)
         self.left_out += map(str, [*self.rows, *self.marks])
@@ -64,27 +64,29 @@ class _Markup:
         return markup if set(markup.tags()) - {"SQ", COMMENT} else None
 
 
-def read_stockholm(lines: list[Line]) -> Contents:
+def read_stockholm(text: str) -> Contents:
     """Reads one alignment, in any number of blocks. A row's description joins its name."""
+    lines = split_lines(text)
     require_end(lines)
-    markup = _Markup()
-    row_lines, names, texts = [], [], []
-    for line in lines[1:-1]:
-        words = line.text.split(None, 1)
-        if words[0][0] == "#":
-            markup.add(line.text.lstrip())
+    markup, body = _Markup(), lines[1:-1]
+    is_row: list[bool] = []
+    names, texts = [], []
+    for line in body.texts:
+        words = line.split(None, 1)
+        if is_markup := words[0][0] == "#":
+            markup.add(line.lstrip())
         elif len(words) == 2:
-            row_lines.append(line)
             names.append(words[0])
             texts.append(words[1])
         elif words == ["//"]:
             raise ValueError("it holds several alignments; give one at a time")
         else:
-            raise LineError(line, "expected a one-word name and its residues")
-    parts: defaultdict[str, list[bytes]] = defaultdict(list)
-    for name, residues in zip(names, all_residues_in(row_lines, texts), strict=True):
+            raise LineError(body[len(is_row)], "expected a one-word name and its residues")
+        is_row.append(not is_markup)
+    parts: defaultdict[str, list[str]] = defaultdict(list)
+    for name, residues in zip(names, all_residues_in(body.where(is_row), texts), strict=True):
         parts[name].append(residues)
-    rows = {name: b"".join(pieces) for name, pieces in parts.items()}
+    rows = {name: "".join(pieces).encode() for name, pieces in parts.items()}
     if not rows:
         raise ValueError("it has no sequences")
     width = len(next(iter(rows.values())))
