@@ -14,24 +14,26 @@ using GroupArguments = std::tuple<Array<uint8_t>, Array<int64_t>, Array<double>,
 // Scales the members' weights to sum to 1.
 Group checked_group(const GroupArguments& arguments, size_t letters) {
   const auto& [codes, starts, weights, members, columns, width] = arguments;
-  require(starts.size() == weights.size() + 1, "each sequence needs one weight");
+  const size_t count = weights.size(), code_count = codes.size(), column_count = columns.size();
+  require(size_t(starts.size()) == count + 1, "each sequence needs one weight");
   Group group{{}, width};
+  group.members.reserve(members.size());
   size_t used = 0;
   double total = 0;
   for (const int64_t *k = members.data(), *end = k + members.size(); k != end; ++k) {
-    require(size_t(*k) < size_t(weights.size()), "no such sequence");
+    require(size_t(*k) < count, "no such sequence");
     const size_t first = starts.data()[*k], last = starts.data()[*k + 1];
-    require(first <= last && last <= size_t(codes.size()), "a sequence lies outside the codes");
+    require(first <= last && last <= code_count, "a sequence lies outside the codes");
     check_codes(codes.data() + first, last - first, letters);
     require(weights.data()[*k] > 0, "weights must be positive");
     group.members.push_back(
         {size_t(*k), {codes.data() + first, last - first}, columns.data() + used, 0});
     used += last - first, total += weights.data()[*k];
-    require(used <= size_t(columns.size()), "each residue needs one column");
+    require(used <= column_count, "each residue needs one column");
   }
-  uint32_t highest = 0;
-  for (size_t k = 0; k < used; ++k) highest = std::max(highest, uint32_t(columns.data()[k]));
-  require(highest < width && width <= INT32_MAX, "a column is outside the width");
+  uint32_t outside = width == 0 || width > INT32_MAX;
+  for (size_t k = 0; k < used; ++k) outside |= uint32_t(columns.data()[k]) >= uint32_t(width);
+  require(!outside, "a column is outside the width");
   for (Member& member : group.members) member.weight = float(weights.data()[member.number] / total);
   return group;
 }
@@ -69,7 +71,11 @@ Array<Cell> mean_posteriors(const Runtime& runtime, const Posteriors& posteriors
     return group;
   };
   const Group x = checked(first), y = checked(second);
-  return to_array(without_gil([&] { return summed_posteriors(runtime, posteriors, x, y); }));
+  const Cells cells = without_gil([&] { return summed_posteriors(runtime, posteriors, x, y); });
+  // NumPy would copy these records one at a time.
+  Array<Cell> array(cells.size());
+  std::copy(cells.begin(), cells.end(), array.mutable_data());
+  return array;
 }
 
 Array<double> aligned(const Runtime& runtime, const Posteriors& posteriors,
