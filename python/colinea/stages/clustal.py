@@ -76,9 +76,10 @@ class ClustalAligner(GroupAligner):
     def align(self, first: Group, second: Group) -> ColumnMerge:
         """Merges two groups under Clustal W's scoring, or recalls the same merge."""
         # Which child of a node is the first does not matter.
-        if (len(first.members), first.members.min()) > (len(second.members), second.members.min()):
+        excess = len(first.members) - len(second.members)
+        if excess > 0 or (excess == 0 and first.members.min() > second.members.min()):
             return self.align(second, first).flipped()
-        distances = self._distances[first.members[:, None], second.members]
+        distances = self._distances.take(first.members, axis=0).take(second.members, axis=1)
         identity = 1 - float(distances.sum()) / distances.size
         level = level_for(self._costs.series, identity, min(first.width, second.width))
         if self._known is None or sum(distances.shape) > _MOST_SHARED_ROWS:

@@ -44,19 +44,23 @@ def realign(
     align: Callable[[Profile, Profile], ColumnMerge],
 ) -> Layout:
     """Aligns the rows on this side with the others, keeping each half as it is."""
-    members = np.flatnonzero(side), np.flatnonzero(~side)
     lengths = layout.starts[1:] - layout.starts[:-1]
     on_side = side.repeat(lengths)
-    residues = on_side, ~on_side
-    first, second = (
-        Layout(layout.columns[mask], starts_of(lengths[rows]), layout.width).without_empty_columns()
-        for rows, mask in zip(members, residues, strict=True)
-    )
-    merge = align(profile_of(members[0], first), profile_of(members[1], second))
-    columns = np.empty_like(layout.columns)
-    columns[residues[0]] = merge.first.take(first.columns)
-    columns[residues[1]] = merge.second.take(second.columns)
-    return Layout(columns, layout.starts, merge.width)
+    # A table has a row for each half and an entry for each column. This is each residue's entry.
+    entries = np.where(side, 0, layout.width).repeat(lengths) + layout.columns
+    is_filled = np.zeros((2, layout.width), np.bool_)
+    is_filled.ravel()[entries] = True
+    numbers = is_filled.cumsum(axis=1, dtype=np.int32) - 1  # without the half's empty columns
+    columns = numbers.take(entries)
+
+    def half(rows: Mask, residues: Mask, width: int) -> Profile:
+        members = rows.nonzero()[0]
+        return profile_of(members, Layout(columns[residues], starts_of(lengths[members]), width))
+
+    first_width, second_width = (numbers[:, -1] + 1).tolist()
+    merge = align(half(side, on_side, first_width), half(~side, ~on_side, second_width))
+    numbers[is_filled] = np.concatenate([merge.first, merge.second])
+    return Layout(numbers.take(entries), layout.starts, merge.width)
 
 
 def refine(
@@ -87,7 +91,7 @@ def refine_while_better(
     It stops once every split has been tried on the same alignment, or after `passes` of them all.
     """
     pairs = all_pairs(len(layout))
-    xs, ys = pairs.T
+    xs, ys = pairs.T.copy()
     scores, untried = score_pairs(layout, pairs), len(splits)
     for step in range(passes * len(splits)):
         side = splits[step % len(splits)]
@@ -95,8 +99,8 @@ def refine_while_better(
         untried -= 1
         if not np.array_equal(candidate.columns, layout.columns):
             # Only the pairs that cross the split can have changed.
-            crossing = side[xs] != side[ys]
-            new_scores = score_pairs(candidate, pairs[crossing])
+            crossing = (side.take(xs) != side.take(ys)).nonzero()[0]
+            new_scores = score_pairs(candidate, pairs.take(crossing, axis=0))
             if new_scores.sum() > scores[crossing].sum():
                 # The same split would only give this alignment again.
                 layout, scores[crossing], untried = candidate, new_scores, len(splits) - 1
