@@ -48,7 +48,9 @@ inline BandParameters band_parameters(const py::handle& table) {
 template <class Container>
 auto to_array(const Container& values) {
   using T = std::decay_t<decltype(values[0])>;
-  return Array<T>(values.size(), values.data());
+  Array<T> array(values.size());  // given the data, NumPy would copy records one at a time
+  std::copy_n(values.data(), values.size(), array.mutable_data());
+  return array;
 }
 
 // fill(values) runs without the GIL.

@@ -71,11 +71,7 @@ Array<Cell> mean_posteriors(const Runtime& runtime, const Posteriors& posteriors
     return group;
   };
   const Group x = checked(first), y = checked(second);
-  const Cells cells = without_gil([&] { return summed_posteriors(runtime, posteriors, x, y); });
-  // NumPy would copy these records one at a time.
-  Array<Cell> array(cells.size());
-  std::copy(cells.begin(), cells.end(), array.mutable_data());
-  return array;
+  return to_array(without_gil([&] { return summed_posteriors(runtime, posteriors, x, y); }));
 }
 
 Array<double> aligned(const Runtime& runtime, const Posteriors& posteriors,

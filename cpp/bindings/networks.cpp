@@ -58,11 +58,37 @@ Array<float> attend_all(const Runtime& runtime, const Array<float>& input,
   return output;
 }
 
+Array<float> mean_rows(const Array<float>& rows, const Array<int64_t>& groups, size_t count) {
+  require(rows.ndim() == 2 && rows.shape(0) == groups.size(), "each row needs one group");
+  const size_t width = rows.shape(1);
+  const int64_t *first = groups.data(), *end = first + groups.size();
+  require(std::all_of(first, end, [&](int64_t group) { return group < int64_t(count); }),
+          "no such group");
+  Array<float> result({count, width});
+  float* means = result.mutable_data();
+  const float* row = rows.data();
+  without_gil([&] {
+    std::fill_n(means, count * width, 0.0f);
+    std::vector<float> sizes(count);
+    for (const int64_t* group = first; group != end; ++group, row += width) {
+      if (*group < 0) continue;
+      ++sizes[*group];
+      for (size_t k = 0; k < width; ++k) means[*group * width + k] += row[k];
+    }
+    for (size_t group = 0; group < count; ++group) {
+      const float size = std::max(sizes[group], 1.0f);
+      for (size_t k = 0; k < width; ++k) means[group * width + k] /= size;
+    }
+  });
+  return result;
+}
+
 }  // namespace
 
 void bind_networks(py::module_& module) {
   module.def("convolve", &convolve_all, py::arg("runtime"), exact("weights"), py::arg("spacing"),
              exact("input"), exact("starts"), exact("output"));
+  module.def("mean_rows", &mean_rows, py::arg("rows"), exact("groups"), py::arg("count"));
   module.def("attend", &attend_all, py::arg("runtime"), exact("input"), exact("starts"));
 }
 

@@ -4,11 +4,29 @@
 #include <cstring>
 #include <new>
 
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
 #if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
 #endif
 
 namespace colinea {
+namespace {
+
+// Faulting in a large block 4 kB at a time takes as long as the DP that fills it.
+void prefer_huge_pages([[maybe_unused]] unsigned char* block, [[maybe_unused]] size_t bytes) {
+#if defined(__linux__)
+  constexpr size_t kHugePage = size_t{1} << 21;
+  const size_t skipped = -reinterpret_cast<uintptr_t>(block) % kHugePage;
+  if (bytes >= skipped + kHugePage) {
+    madvise(block + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
 
 // Aligned by hand, since aligned_alloc fragments glibc's heap and is several times slower than
 // malloc. The byte before the block holds its distance from what malloc returned.
@@ -21,6 +39,7 @@ void* reallocate(void* old, size_t kept, size_t bytes) {
 #if defined(__SANITIZE_ADDRESS__)
   ASAN_POISON_MEMORY_REGION(block + bytes, kCacheLine - distance);
 #endif
+  prefer_huge_pages(block, bytes);
   if (kept) std::memcpy(block, old, kept);
   release(old);
   return block;

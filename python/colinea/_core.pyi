@@ -125,6 +125,9 @@ def expected_counts(
     reward: float,
 ) -> tuple[NDArray[np.float64], _Floats, NDArray[np.float64], _Floats]: ...
 
+# The mean of each group's rows. A row in group -1 is left out.
+def mean_rows(rows: _Floats, groups: _Indices, count: int) -> _Floats: ...
+
 # Residues x (query, key, value) x heads x width gives residues x heads x width.
 def attend(runtime: Runtime, input: _Floats, starts: _Indices) -> _Floats: ...
 def convolve(

@@ -68,9 +68,10 @@ class Alignment:
         step = max(1, _CELLS_PER_BLOCK // max(1, width))
         for first in range(0, len(rows), step):
             marks = b"".join(rows[first : first + step]).translate(_IS_RESIDUE)
-            places = np.flatnonzero(np.frombuffer(marks, np.bool_))
-            start = records.starts[first]
-            columns[start : start + len(places)] = places % max(1, width)
+            last = min(first + step, len(rows))
+            is_residue = np.frombuffer(marks, np.bool_).reshape(last - first, width)
+            own = np.broadcast_to(np.arange(width, dtype=np.int32), is_residue.shape)[is_residue]
+            columns[records.starts[first] : records.starts[last]] = own
         return cls(records, Layout(columns, records.starts, width))
 
     @cached_property

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Columns, Floats, Indices, Mask, starts_of
+from colinea.data.arrays import Columns, Doubles, Floats, Indices, Mask, starts_of
+from colinea.data.caching import cached_property
 from colinea.data.family import Family
 from colinea.data.forest import Forest
 from colinea.data.layout import Layout
@@ -31,28 +32,38 @@ class ClusterProfiles:
 
     def automaton(self, evidence: Evidence, runtime: Runtime) -> Automaton:
         """The automaton over the kept columns. Gaps are cheaper where a cluster has indels."""
-        placed, is_kept = self.placed, self.is_kept
-        counts = np.bincount(placed.columns, minlength=placed.width)[is_kept].astype(np.float32)
-        embeddings = evidence.embed(self.sample, runtime)
-        means = [_column_sums(each, placed)[is_kept] / counts[:, None] for each in embeddings]
-        # 0 for one residue, or for copies.
-        depths: Floats = self._diversities() * (1 - 1 / counts).astype(np.float32)
+        embeddings, depths = evidence.embed(self.sample, runtime), self._depths
+        means = [_core.mean_rows(each, self._places, len(depths)) for each in embeddings]
         sharpness = 1 + ClusterProfile.sharpening * depths[:, None]
         biases = ClusterProfile.match_bits[self.sample.alphabet] / 2 * depths
         automaton = evidence.automaton_of(means, self.consensus, runtime, sharpness, biases)
-        broken = _breaks(placed, is_kept) / (placed.coverage()[is_kept] + 1)
-        attraction = 1 + ClusterProfile.gap_attraction * broken[:, None]
-        automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= attraction
+        automaton.weights[:, [OPEN_SHORT, OPEN_LONG]] *= self._attraction[:, None]
         return automaton
 
-    def _diversities(self) -> Floats:
-        """For each kept column, from 0 to 1, how far its cluster's rows are from being copies."""
-        counts, firsts = self.placed.count_letters(self.sample)[self.is_kept], self.consensus.starts
-        agreeing = np.add.reduceat(counts.max(axis=1), firsts[:-1])
-        differing = 1 - agreeing / np.add.reduceat(counts.sum(axis=1), firsts[:-1])
-        shares = np.minimum(differing / ClusterProfile.diverse, 1).astype(np.float32)
-        diversities: Floats = shares.repeat(self.consensus.lengths)
-        return diversities
+    @cached_property
+    def _places(self) -> Indices:
+        """Each sampled residue's number among the kept columns, or -1."""
+        return np.where(self.is_kept, np.cumsum(self.is_kept) - 1, -1).take(self.placed.columns)
+
+    @cached_property
+    def _depths(self) -> Floats:
+        """For each kept column, from 0 for one residue or for copies, to 1 for many varied rows."""
+        counts = np.bincount(self._places + 1)[1:]
+        codes = self.consensus.codes[self._places]
+        agreeing = np.bincount(self._places + 1, codes == self.sample.codes)[1:]
+        firsts = self.consensus.starts[:-1]
+        differing = 1 - np.add.reduceat(agreeing, firsts) / np.add.reduceat(counts, firsts)
+        shares = np.minimum(differing / ClusterProfile.diverse, 1)
+        depths: Floats = (shares.repeat(self.consensus.lengths) * (1 - 1 / counts)).astype(
+            np.float32
+        )
+        return depths
+
+    @cached_property
+    def _attraction(self) -> Doubles:
+        """For each kept column, the odds by which a gap is likelier just after it."""
+        broken = _breaks(self.placed, self._places) / (self.placed.coverage()[self.is_kept] + 1)
+        return 1 + ClusterProfile.gap_attraction * broken
 
     def spread(self, top: Layout) -> Layout:
         """Turns a layout of the consensus sequences into that of the whole family."""
@@ -85,9 +96,10 @@ def profile_clusters(
     placed = Layout(members.take(chosen).columns + offsets, sample.starts, int(column_starts[-1]))
 
     letters = placed.count_letters(sample)
-    is_kept = letters.sum(axis=1) > ClusterProfile.least_occupancy * placed.coverage()
+    occupancy = np.bincount(placed.columns, minlength=placed.width)
+    is_kept = occupancy > ClusterProfile.least_occupancy * placed.coverage()
     starts = starts_of(np.add.reduceat(is_kept, column_starts[:-1], dtype=np.int64))
-    consensus = Family(family.alphabet, letters[is_kept].argmax(axis=1).astype(np.uint8), starts)
+    consensus = Family(family.alphabet, letters.argmax(axis=1)[is_kept].astype(np.uint8), starts)
     if family.tracks:
         numbers = np.where(is_kept, np.cumsum(is_kept) - 1, -1)
         places = numbers[column_starts[labels].repeat(family.lengths) + columns]
@@ -133,20 +145,13 @@ def _representatives(clusters: Forest, members: Layout, most: int) -> Indices:
     return np.array(chosen)
 
 
-def _column_sums(values: Floats, placed: Layout) -> Floats:
-    sums = np.zeros((placed.width, values.shape[1]), np.float32)
-    for row, own in enumerate(np.split(values, placed.starts[1:-1])):
-        sums[placed[row]] += own
-    return sums
-
-
-def _breaks(placed: Layout, is_kept: Mask) -> Indices:
+def _breaks(placed: Layout, places: Indices) -> Indices:
     """For each kept column, how many rows have an indel that starts or ends just after it."""
     rows = np.repeat(np.arange(len(placed)), np.diff(placed.starts))
-    residues = np.flatnonzero(is_kept[placed.columns])
-    columns = (np.cumsum(is_kept) - 1)[placed.columns[residues]]
+    residues = np.flatnonzero(places >= 0)
+    columns = places[residues]
     is_one_row = np.diff(rows[residues]) == 0
     skips_columns, skips_residues = np.diff(columns) > 1, np.diff(residues) > 1
     before = columns[:-1][is_one_row & (skips_columns | skips_residues)]
     after = columns[1:][is_one_row & skips_columns] - 1
-    return np.bincount(np.concatenate([before, after]), minlength=np.count_nonzero(is_kept))
+    return np.bincount(np.concatenate([before, after]), minlength=columns.max() + 1)

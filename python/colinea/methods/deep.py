@@ -26,7 +26,7 @@ _BYTES_OF_LANGUAGE_MODEL, _BYTES_PER_THREAD = 700e6, 300e6
 class Deep(PosteriorMethod):
     effort: Effort = 1
     easy: Share | None = None  # the divergence below which `auto`'s alignment stays
-    described: Positive = 2  # the most sequences of one cluster that are embedded
+    described: Positive = 1  # the most sequences of one cluster that are embedded
     language_model: str = ""  # a folder, or a name on the Hugging Face hub
     large: bool = False  # ESM-2 150M in place of 35M
 

@@ -42,7 +42,8 @@ class Features(NamedTuple):
 
 def _fixed_point(vectors: Floats, units: int) -> NDArray[np.int16]:
     """A vector too long for the kernel is shortened; trained ones are far within the limit."""
-    whole: Floats = np.rint(np.clip(vectors * np.float32(units), -32767, 32767))
+    whole: Floats = vectors * np.float32(units)
+    np.rint(whole.clip(-32767, 32767, out=whole), out=whole)
     squares = np.einsum("ij,ij->i", whole, whole)
     is_long = squares > (_LONGEST_FEATURES * units) ** 2
     if is_long.any():

@@ -20,3 +20,10 @@ def test_agrees_with_the_plain_sum_and_stays_within_each_sequence(runtime, outpu
                     expected[i] += np.maximum(values[source], 0) @ weights[tap]
     _core.convolve(runtime.native, weights, 3, values, starts, values)
     np.testing.assert_allclose(values, expected, atol=1e-4)
+
+
+def test_mean_rows_leaves_out_those_of_no_group():
+    rows = np.float32([[1, 2], [100, 100], [3, 6], [5, 7]])
+    assert _core.mean_rows(rows, np.array([2, -1, 2, 0]), 3).tolist() == [[5, 7], [0, 0], [2, 4]]
+    with pytest.raises(ValueError, match="no such group"):
+        _core.mean_rows(rows, np.array([0, 0, 0, 3]), 3)
