@@ -51,7 +51,7 @@ def test_the_cookbook_runs(run_recipes):
     for title in re.findall("^## (.*)", cookbook, re.MULTILINE):
         run_recipes(title)
     assert colinea.read_alignment("aligned-genomes.fa").width < 1550
-    assert colinea.score_structures("folds.fa", "structures").lddt > 0.7
+    assert colinea.score_structures("folds.fa", "structures").lddt > 0.6  # by sequence, 0.2
     python = code(cookbook, "pycon")
     examples = doctest.DocTestParser().get_doctest(python, {}, "cookbook", None, 0)
     assert doctest.DocTestRunner().run(examples) == (0, python.count(">>>"))

@@ -49,6 +49,11 @@ class Runtime:
         """What the kernels take."""
         return _core.Runtime(self.threads, self.simd, None)
 
+    @cached_property
+    def on_one_thread(self) -> "Runtime":
+        """The runtime for work that is already spread over the threads."""
+        return self if self.threads == 1 else replace(self, threads=1)
+
     def native_for(self, stage: str) -> _core.Runtime:
         """What the kernels take for a long call, which then reports its own progress."""
         if self.progress is None:

@@ -26,11 +26,11 @@ def split_stretches(joined: bytes, starts: Indices) -> list[bytes]:
     return [joined[start:end] for start, end in pairwise(starts.tolist())]
 
 
-def stretch_blocks(starts: Indices) -> Iterator[tuple[int, int]]:
-    """Groups whole stretches into ranges (first, past the last) of a moderate size."""
-    if starts[-1] <= _ELEMENTS_PER_BLOCK:
+def stretch_blocks(starts: Indices, size: int = _ELEMENTS_PER_BLOCK) -> Iterator[tuple[int, int]]:
+    """Groups whole stretches into ranges (first, past the last) of about so many elements."""
+    if starts[-1] <= size:
         return iter([(0, len(starts) - 1)])
-    cuts = np.searchsorted(starts, range(_ELEMENTS_PER_BLOCK, starts[-1], _ELEMENTS_PER_BLOCK))
+    cuts = np.searchsorted(starts, range(size, starts[-1], size))
     return pairwise(sorted({0, *cuts.tolist(), len(starts) - 1}))
 
 

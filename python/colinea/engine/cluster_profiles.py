@@ -89,8 +89,7 @@ def profile_clusters(
     labels, widths = clusters.labels, np.zeros(len(clusters), np.int64)
     np.maximum.at(widths, labels, columns[family.starts[1:] - 1] + 1)
     members, column_starts = Layout(columns, family.starts, int(widths.max())), starts_of(widths)
-    affordable = ClusterProfile.most_residues // int(family.lengths.max())
-    chosen = _representatives(clusters, members, max(min(representatives, affordable), 1))
+    chosen = _representatives(clusters, members, min(representatives, _worth_embedding(family)))
     sample = family.take(chosen)
     offsets = np.repeat(column_starts[labels[chosen]].astype(np.int32), sample.lengths)
     placed = Layout(members.take(chosen).columns + offsets, sample.starts, int(column_starts[-1]))
@@ -105,6 +104,13 @@ def profile_clusters(
         places = numbers[column_starts[labels].repeat(family.lengths) + columns]
         consensus = replace(consensus, tracks=_cluster_tracks(family, clusters, places, starts[-1]))
     return ClusterProfiles(consensus, sample, placed, is_kept, column_starts, labels, members)
+
+
+def _worth_embedding(family: Family) -> int:
+    """How many of a cluster's members, by the lengths of the family's sequences."""
+    usual = ClusterProfile.usual_residues * len(family) // len(family.codes)
+    affordable = ClusterProfile.most_residues // int(family.lengths.max())
+    return max(min(max(usual, ClusterProfile.fewest), affordable), 1)
 
 
 def _cluster_tracks(family: Family, clusters: Forest, places: Indices, total: int) -> Tracks:

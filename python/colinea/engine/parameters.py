@@ -98,7 +98,9 @@ class ClusterProfile:
     """A cluster as one sequence."""
 
     least_occupancy = 0.25  # the share of rows; sparser columns are left out, and packed later
-    most_residues = 500_000  # embedded for one cluster
+    # Embedded for one cluster. Long sequences cluster only if they are close, so a few serve.
+    usual_residues, most_residues = 40_000, 500_000
+    fewest = 4  # members, as far as most_residues allows
     sharpening = 0.15  # the share by which a mean, being less noisy, may score more than a residue
     # Added to a match of two deep columns. Mean scores fall as clusters grow diverse.
     match_bits = {PROTEIN: 0.2, NUCLEOTIDE: 0}

@@ -1,6 +1,5 @@
 """Progressive alignment by maximum expected accuracy, with consistency over all pairs."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +101,7 @@ def merge_by_posteriors(
 
     aligner, single_threaded = aligner_on(runtime), None
     if runtime.threads > 1 and posteriors.cell_count > Consistency.cells_per_thread:
-        single_threaded = aligner_on(replace(runtime, threads=1))
+        single_threaded = aligner_on(runtime.on_one_thread)
     layout = align_progressively(tree, aligner, runtime, single_threaded)
     splits = random_splits(len(family), settings.refinements, settings.seed)
     layout = refine(layout, splits, aligner.profile_of, aligner.align, runtime)

@@ -10,10 +10,14 @@ from colinea.data.arrays import Floats, Indices
 from colinea.data.errors import InputError
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
+from colinea.data.stretches import stretch_blocks
 from colinea.evidence.base import Evidence, Terms
 from colinea.io.streams import PathLike
 from colinea.models.automaton import flank_lengths
 from colinea.models.context import EXTRAS, ContextModel, flank_knots, letter_inputs, shipped_model
+from colinea.runtime.threads import for_each
+
+_BLOCK = 2048  # residues, whose layers stay in cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +29,25 @@ class Context:
 
     def embed(self, family: Family, runtime: Runtime, prior: Floats | None = None) -> Floats:
         """Embeds each residue from its neighbourhood. `prior` is added to the first layer."""
+        embeddings = np.empty((len(family.codes), len(self.model.arrays["gains"])), np.float32)
+        alone = runtime.on_one_thread
+
+        def embed_block(rows: tuple[int, int]) -> None:
+            starts = family.starts[rows[0] : rows[1] + 1]
+            own = slice(starts[0], starts[-1])
+            block = Family(family.alphabet, family.codes[own], starts - starts[0])
+            embeddings[own] = self._run(block, alone, None if prior is None else prior[own])
+
+        for_each(embed_block, list(stretch_blocks(family.starts, _BLOCK)), runtime.threads)
+        return embeddings
+
+    def _run(self, family: Family, runtime: Runtime, prior: Floats | None) -> Floats:
         arrays = self.model.arrays
 
         def add(weights: Floats, spacing: float, source: Floats, sums: Floats) -> None:
             _core.convolve(runtime.native, weights, int(spacing), source, family.starts, sums)
 
-        letters = letter_inputs(family.alphabet)[family.codes]
+        letters = letter_inputs(family.alphabet).take(family.codes, axis=0)
         hidden = np.tile(arrays["window_bias"], (len(letters), 1))
         if prior is not None:
             hidden += prior

@@ -30,7 +30,7 @@ class Auto(PosteriorMethod):
 
     effort: Effort = 1  # scales the time spent on hard merges
     easy: Share | None = None  # the divergence below which a merge is quick
-    described: Positive = 12  # the most sequences that stand for one cluster
+    described: Positive = 32  # the most sequences that stand for one cluster
 
     def plan(self, family: Family, runtime: Runtime, tree: Tree | None) -> Plan:
         """Divides the family into as many clusters as the effort pays for."""

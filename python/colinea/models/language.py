@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -92,13 +91,13 @@ class LanguageModel:
     def project(self, family: Family, projection: Floats, runtime: Runtime) -> Floats:
         """Embeds each residue, and multiplies by a matrix. A thread holds one batch at a time."""
         result = np.empty((len(family.codes), projection.shape[1]), np.float32)
-        matrix, alone = torch.from_numpy(projection).to(self.device), replace(runtime, threads=1)
+        matrix = torch.from_numpy(projection).to(self.device)
         batches, finished = _batches(family, _BATCH[self.device]), []
 
         def run(batch: list[_Piece]) -> None:
             # One thread to a batch, so that the thread count cannot change the order of any sum.
             torch.set_num_threads(1)
-            for kept, rows in self._embed_batch(family, batch, alone):
+            for kept, rows in self._embed_batch(family, batch, runtime.on_one_thread):
                 result[kept] = (rows @ matrix).cpu().numpy()
             finished.append(batch)
 

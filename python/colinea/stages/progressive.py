@@ -1,6 +1,5 @@
 """Progressive alignment: merging profiles up a guide tree, whatever a profile is made of."""
 
-from collections import defaultdict
 from functools import partial
 from typing import Protocol, TypeVar
 
@@ -10,6 +9,7 @@ from colinea.data.arrays import Indices
 from colinea.data.layout import ColumnMerge, Layout
 from colinea.data.runtime import Runtime
 from colinea.data.tree import Tree
+from colinea.runtime.threads import for_each_in_runs
 
 Profile = TypeVar("Profile")
 
@@ -36,7 +36,7 @@ def align_progressively(
 ) -> Layout:
     """Merges profiles up the guide tree, and returns each residue's final column. Needs two leaves.
 
-    Given the same aligner on one thread, merges that are ready together take a thread each.
+    Given the same aligner on one thread, small subtrees take a thread each.
     """
     profiles: dict[int, Profile] = {}
     merges: dict[int, ColumnMerge] = {}
@@ -53,26 +53,28 @@ def align_progressively(
     def report() -> None:
         runtime.report("merging", len(merges), len(tree.joins))
 
-    for nodes in _levels(tree) if single_threaded else ([node] for node in tree.bottom_up()):
-        if single_threaded and len(nodes) > 1:
-            from colinea.runtime.threads import for_each
-
-            for_each(partial(make, single_threaded), nodes, runtime.threads, report)
-        else:
-            make(aligner, nodes[0])
+    made: set[int] = set()
+    if single_threaded:
+        runs = [tree.bottom_up(top) for top in _subtrees(tree, runtime.threads)]
+        for_each_in_runs(partial(make, single_threaded), runs, runtime.threads, report)
+        made.update(*runs)
+    for node in tree.bottom_up():
+        if node not in made:
+            make(aligner, node)
             report()
     return _lay_out(tree, merges)
 
 
-def _levels(tree: Tree) -> list[list[int]]:
-    """The nodes by their number of joins above the leaves, the largest of each level first."""
-    heights = [0] * tree.leaf_count
-    for left, right in tree.joins:
-        heights.append(1 + max(heights[left], heights[right]))
-    levels = defaultdict(list)
-    for node in sorted(range(len(heights)), key=tree.sizes.__getitem__, reverse=True):
-        levels[heights[node]].append(node)
-    return [levels[height] for height in sorted(levels)]
+def _subtrees(tree: Tree, threads: int) -> list[int]:
+    """The tops of the subtrees that are small enough to share evenly, the largest first."""
+    most, sizes = max(tree.leaf_count // (2 * threads), 1), tree.sizes
+    tops = [
+        child
+        for node, *children in tree.top_down()
+        for child in children
+        if sizes[child] <= most < sizes[node]
+    ]
+    return sorted(tops, key=sizes.__getitem__, reverse=True)
 
 
 def _lay_out(tree: Tree, merges: dict[int, ColumnMerge]) -> Layout:
