@@ -125,8 +125,18 @@ std::vector<int64_t> local_scores(const Runtime& runtime, const Scoring& scoring
 void cross_scores(const Runtime& runtime, const Scoring& scoring, Mode mode,
                   const std::vector<Sequence>& xs, const std::vector<Sequence>& ys,
                   int64_t* scores) {
-  // Each slice of the xs prepares the ys anew, so there are no more slices than threads.
   const double work = kCostPerScoreCell * total_length(xs) * total_length(ys);
+  std::vector<Sequence> sorted = ys;
+  std::sort(sorted.begin(), sorted.end(), [](auto a, auto b) { return a.length < b.length; });
+  if (ys.size() && quicker_alone(runtime.target, sorted.data(), ys.size()) == ys.size()) {
+    return parallel_for(runtime, ys.size(), work, [&](size_t y, Worker& worker) {
+      std::vector<int64_t> column(xs.size());
+      score_against[runtime.target](scoring, mode, xs.data(), xs.size(), ys[y], column.data(),
+                                    worker);
+      for (size_t x = 0; x < xs.size(); ++x) scores[x * ys.size() + y] = column[x];
+    });
+  }
+  // Each slice of the xs prepares the ys anew, so there are no more slices than threads.
   const size_t slices = std::min(runtime.threads_for(work), xs.size());
   parallel_for(runtime, slices, work, [&](size_t slice, Worker& worker) {
     const size_t first = xs.size() * slice / slices, last = xs.size() * (slice + 1) / slices;

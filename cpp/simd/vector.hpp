@@ -59,6 +59,21 @@ COLINEA_INLINE void store(T* destination, Vector<T> vector) {
   __builtin_memcpy(destination, &vector, sizeof vector);
 }
 
+// Converts each lane to another type of its size.
+template <class To, class V>
+COLINEA_INLINE Vector<To> convert(V vector) {
+  Vector<To> result;
+  for (size_t lane = 0; lane < kLanes<To>; ++lane) result[lane] = To(vector[lane]);
+  return result;
+}
+
+template <class To, class From>
+COLINEA_INLINE To same_bits(From value) {
+  To result;
+  __builtin_memcpy(&result, &value, sizeof result);
+  return result;
+}
+
 // These serve scalars too.
 template <class V>
 COLINEA_INLINE V max(V a, V b) {

@@ -39,18 +39,17 @@ COLINEA_INLINE void multiply(const Row* left, const int32_t* right, size_t count
 // Two numbers, each rounded to 16 bits, as one word.
 COLINEA_INLINE int32_t word_of(float low, float high) {
   constexpr float kRounder = 3 << 22;  // adding it leaves the nearest integer in the low bits
-  return int32_t((__builtin_bit_cast(uint32_t, low + kRounder) & 0xFFFF) |
-                 __builtin_bit_cast(uint32_t, high + kRounder) << 16);
+  return int32_t((same_bits<uint32_t>(low + kRounder) & 0xFFFF) |
+                 same_bits<uint32_t>(high + kRounder) << 16);
 }
 
-// About 32,760 * 2^bits, for bits up to 0.
-COLINEA_INLINE Integers weight_of(Floats bits) {
-  const Floats raised = max(bits + 17, Floats{});
-  const Integers whole = __builtin_convertvector(raised, Integers);
-  const Floats rest = raised - __builtin_convertvector(whole, Floats);
+// About 2^raised / 4, rounded. For `raised` from 0 to 17, it fits in 15 bits.
+COLINEA_INLINE Integers weight_of(Floats raised) {
+  const Integers whole = convert<int32_t>(raised);
+  const Floats rest = raised - convert<float>(whole);
   // 2^rest / 4, to 1 part in 10,000.
   const Floats power = 0.24994f + rest * (0.17393f + rest * (0.05650f + rest * 0.01950f));
-  return __builtin_convertvector(Floats(Integers(power) + (whole << 23)) + 0.5f, Integers);
+  return convert<int32_t>(Floats(Integers(power) + (whole << 23)) + 0.5f);
 }
 
 class Attention {
@@ -81,8 +80,7 @@ class Attention {
     for (size_t key = 0; key < head_.length; key += kHeadUnit) {
       multiply(queries_.data(), &keys_[key * words_], words_, &scores_[key]);
     }
-    Floats totals[kVectors];
-    for (size_t v = 0; v < kVectors; ++v) totals[v] = weigh(v) * value_scale_;
+    const Row totals = weigh();
 
     for (size_t channel = 0; channel < head_.width; channel += kHeadUnit) {
       Floats sums[kHeadUnit][kVectors] = {};
@@ -92,14 +90,15 @@ class Attention {
         multiply(&weights_[word], values, kKeysPerSum / 2, some);
         for (size_t k = 0; k < kHeadUnit; ++k) {
           for (size_t v = 0; v < kVectors; ++v) {
-            sums[k][v] += __builtin_convertvector(some[k].part[v], Floats);
+            sums[k][v] += convert<float>(some[k].part[v]);
           }
         }
       }
       float means[kHeadUnit][kQueries];
       for (size_t k = 0; k < kHeadUnit; ++k) {
         for (size_t v = 0; v < kVectors; ++v) {
-          store(means[k] + v * kLanes<float>, sums[k][v] / totals[v]);
+          store(means[k] + v * kLanes<float>,
+                sums[k][v] / (convert<float>(totals.part[v]) * value_scale_));
         }
       }
       for (size_t query = 0; query < count; ++query) {
@@ -118,14 +117,14 @@ class Attention {
   // The largest absolute value, or a little above 0.
   float magnitude(const float* matrix) const {
     // Positive floats are in the order of their bits, and the compiler vectorises only integers.
-    int32_t largest = __builtin_bit_cast(int32_t, 1e-10f);
+    int32_t largest = same_bits<int32_t>(1e-10f);
     for (size_t i = 0; i < head_.length; ++i) {
       const float* row = residue(matrix, i);
       for (size_t k = 0; k < head_.width; ++k) {
-        largest = max(largest, __builtin_bit_cast(int32_t, row[k]) & INT32_MAX);
+        largest = max(largest, same_bits<int32_t>(row[k]) & INT32_MAX);
       }
     }
-    return __builtin_bit_cast(float, largest);
+    return same_bits<float>(largest);
   }
 
   void pack_queries(size_t first) {
@@ -164,24 +163,29 @@ class Attention {
     }
   }
 
-  // Turns one vector's scores into weights, and returns their sum.
-  Floats weigh(size_t v) {
-    const Row* scores = scores_.data();
-    Row* weights = weights_.data();
+  // Turns the scores into weights, and returns their sums.
+  Row weigh() {
+    Row *scores = scores_.data(), *weights = weights_.data();
     const size_t length = head_.length, padded = padded_;
     const float scale = bits_per_score_;
-    Integers best = scores[0].part[v], total{};
-    for (size_t key = 1; key < length; ++key) best = max(best, scores[key].part[v]);
-    const auto weight = [&](size_t key) {
-      if (key >= length) return Integers{};
-      return weight_of(__builtin_convertvector(scores[key].part[v] - best, Floats) * scale);
+    const auto each = [&](auto step) {
+      for (size_t key = 0; key < length; ++key) {
+        for (size_t v = 0; v < kVectors; ++v) step(scores[key].part[v], v);
+      }
     };
+    Row best = scores[0], totals{};
+    each([&](Integers score, size_t v) { best.part[v] = max(best.part[v], score); });
+    each([&](Integers& score, size_t v) {
+      score = Integers(max(convert<float>(score - best.part[v]) * scale + 17, Floats{}));
+    });
+    each([&](Integers& bits, size_t v) { totals.part[v] += bits = weight_of(Floats(bits)); });
+    for (size_t key = length; key < padded; ++key) scores[key] = {};
     for (size_t key = 0; key < padded; key += 2) {
-      const Integers low = weight(key), high = weight(key + 1);
-      weights[key / 2].part[v] = low | high << 16;
-      total += low + high;
+      for (size_t v = 0; v < kVectors; ++v) {
+        weights[key / 2].part[v] = scores[key].part[v] | scores[key + 1].part[v] << 16;
+      }
     }
-    return __builtin_convertvector(total, Floats);
+    return totals;
   }
 
   const AttentionHead& head_;
