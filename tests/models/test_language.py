@@ -79,6 +79,15 @@ def test_the_network_is_that_of_transformers(folder, monkeypatch, by_torch):
         np.testing.assert_allclose(output.cpu(), expected, atol=1e-4 if by_torch else 0.03)
 
 
+def test_a_model_in_several_files_loads(folder):
+    expected = embed(folder)
+    model = transformers.EsmModel.from_pretrained(folder, add_pooling_layer=False)
+    model.save_pretrained(folder / "parts", max_shard_size="4KB")
+    (folder / "vocab.txt").rename(folder / "parts" / "vocab.txt")
+    assert not (folder / "parts" / "model.safetensors").exists()
+    assert np.array_equal(embed(folder / "parts"), expected)
+
+
 def test_a_model_of_another_kind_is_refused(folder):
     path = folder / "config.json"
     path.write_text(path.read_text().replace("rotary", "absolute"))

@@ -2,7 +2,7 @@
 
 
 class Frames:
-    """docs/coding.md says on which sets these were chosen."""
+    """docs/methods.md says on which sets these were chosen."""
 
     # Finding genes.
     stop_odds = 1e-3  # of a stop inside a gene; a frame is left sooner than it is read through

@@ -62,13 +62,23 @@ def _path_of(source: str, name: str) -> Path:
     return Path(hf_hub_download(source, name, revision=revision))
 
 
+def _read_weights(source: str) -> dict[str, torch.Tensor]:
+    """The largest models come in several files, with an index."""
+    try:
+        return dict(load_file(_path_of(source, "model.safetensors")))
+    except OSError:
+        index = json.loads(_path_of(source, "model.safetensors.index.json").read_bytes())
+    parts = (load_file(_path_of(source, name)) for name in set(index["weight_map"].values()))
+    return {name: each for part in parts for name, each in part.items()}
+
+
 def _read(source: str) -> tuple[_Config, list[str], dict[str, torch.Tensor]]:
     """The configuration, the vocabulary and the weights."""
     try:
         entries = json.loads(_path_of(source, "config.json").read_bytes())
         config = _Config(*(entries[name] for name in _Config._fields))
         vocabulary = _path_of(source, "vocab.txt").read_text("utf-8").split()
-        weights = load_file(_path_of(source, "model.safetensors"))
+        weights = _read_weights(source)
     except (OSError, LookupError, TypeError, ValueError, SafetensorError) as error:
         raise InputError(
             f"{source}: cannot load this language model; connect to huggingface.co once, or name a "
