@@ -27,6 +27,8 @@ _REVISIONS = {
 }
 _UNMASKED = 0.88  # the share of embeddings that training did not set to 0
 _ROTARY_BASE = 10_000
+# A batch is filled up to a multiple of this. PyTorch keeps half a megabyte of code for each size.
+_TOKEN_UNIT = 32
 
 _Affine = tuple[torch.Tensor, torch.Tensor]  # weight and bias
 
@@ -167,8 +169,10 @@ class Esm:
     def run(self, sequences: Sequence[Codes], runtime: Runtime) -> list[torch.Tensor]:
         """Each layer's output. Its rows are the sequences end to end, each between two tokens."""
         opening, closing = [len(PROTEIN.letters)], [len(PROTEIN.letters) + 1]
-        tokens = np.concatenate([part for each in sequences for part in (opening, each, closing)])
-        starts = starts_of([len(each) + 2 for each in sequences])
+        lengths = [len(each) + 2 for each in sequences]
+        filler = opening * (1 + -(sum(lengths) + 1) % _TOKEN_UNIT)
+        parts = (part for each in sequences for part in (opening, each, closing))
+        tokens, starts = np.concatenate([*parts, filler]), starts_of([*lengths, len(filler)])
         rotation = self._rotation(starts)
         state, outputs = self._embeddings[torch.from_numpy(tokens).to(self.device)], []
         for layer in self._layers:
@@ -177,7 +181,7 @@ class Esm:
             state = state + functional.linear(means.to(self._precision), *layer.mixer)
             wide = functional.linear(self._normalised(state, layer.feedforward_norm), *layer.widen)
             state += functional.linear(functional.gelu(wide), *layer.narrow)
-            outputs.append(state)
+            outputs.append(state[: -len(filler)])
         return outputs
 
     def _normalised(self, state: torch.Tensor, norm: _Affine) -> torch.Tensor:
