@@ -98,9 +98,9 @@ class ClusterProfile:
     """A cluster as one sequence."""
 
     least_occupancy = 0.25  # the share of rows; sparser columns are left out, and packed later
-    # Embedded for one cluster. Long sequences cluster only if they are close, so a few serve.
+    # Embedded for one cluster. Long sequences cluster only if they are close, so fewer serve.
     usual_residues, most_residues = 40_000, 500_000
-    fewest = 4  # members, as far as most_residues allows
+    fewest = 12  # members, as far as most_residues allows; fewer miss the loops of HIV
     sharpening = 0.15  # the share by which a mean, being less noisy, may score more than a residue
     # Added to a match of two deep columns. Mean scores fall as clusters grow diverse.
     match_bits = {PROTEIN: 0.2, NUCLEOTIDE: 0}
