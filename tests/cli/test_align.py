@@ -97,7 +97,9 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_file(source, tmp_path):
 def test_start_up_imports_no_heavy_library(tmp_path, count, letters):
     source, rows = tmp_path / "in.fa", tree_family(count, 200, 0, change=0.08, letters=letters)
     source.write_text(fasta([row.replace("-", "") for row in rows]))
-    script = "import sys; from colinea.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    # NumPy 1 imports all its parts at once.
+    script = "import sys, numpy; known = set(sys.modules); from colinea.cli import main; "
+    script += "main(sys.argv[1:]); print(*sys.modules.keys() - known)"
     result = subprocess.run(
         [sys.executable, "-c", script, "align", source], capture_output=True, check=True
     )
