@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from colinea import _core
-from colinea.data.arrays import Columns, Doubles, Indices, Mask
+from colinea.data.arrays import Columns, Doubles, Indices, Mask, distinct
 from colinea.data.caching import cached_property
 from colinea.data.family import Family
 from colinea.data.runtime import Runtime
@@ -66,7 +66,7 @@ class Comparer:
         fill = partial(self._fill, threshold, priors)
 
         def fill_levels(is_chosen: Mask, levels: Indices, sure: Columns | None = None) -> None:
-            for number in np.flatnonzero(np.bincount(levels[is_chosen])).tolist():
+            for number in distinct(levels[is_chosen]).tolist():
                 fill(posteriors, is_chosen & (levels == number), models.levels[number], sure)
 
         levels, is_any = models.level_of(self._guesses), np.ones(len(pairs), np.bool_)
